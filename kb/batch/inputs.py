@@ -17,7 +17,7 @@ class Inputs:
 
     `skipped` are the titles and headers, and `comments` the numbers of the comment lines. `joined`
     names the columns that were joined into one input, and `counting` the one of them, if any, that
-    may only number the rows.
+    may only number the rows. `headings` are those of the table's own columns.
     """
 
     inputs: list[Input]
@@ -25,6 +25,7 @@ class Inputs:
     comments: list[int]
     joined: list[str]
     counting: str | None
+    headings: list[str]
 
 
 def read(file: str | Grid, lookup: Lookup[Any, Any], columns: Sequence[str] = ()) -> Inputs:
@@ -65,6 +66,7 @@ def read(file: str | Grid, lookup: Lookup[Any, Any], columns: Sequence[str] = ()
         comments,
         list(map(layout.name, joined)),
         None if counting is None else layout.name(counting),
+        layout.headings(rows),
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from kb.subject import Game
@@ -16,11 +16,15 @@ _SYMBOL = re.compile(r"[^\W\d_]|[^\W\d_]+[ _]?[0-9]{1,3}")
 
 @dataclass(frozen=True)
 class Input:
-    """One line of a batch: the text to look up, or the line and the reason why it has none."""
+    """One line of a batch: the text to look up, or the line and the reason why it has none.
+
+    `cells` are those of its whole row.
+    """
 
     line: int
     text: str
     error: str | None = None
+    cells: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
 
 def is_symbol(heading: str) -> bool:
@@ -67,23 +71,40 @@ class Layout:
 
     def input(self, record: Record) -> Input:
         """Join the chosen cells of a row into one input, or say why they cannot be joined."""
+        return Input(record.line, *self._text_and_error(record), record.cells)
+
+    def headings(self, rows: Sequence[Record]) -> list[str]:
+        """Return a heading for each column of the table, empty where it has none.
+
+        A plain list, in which each whole row is one input, has no columns.
+        """
+        top = self.header.cells if self.header else ()
+        if not self.places and sum(map(bool, top)) < 2:
+            return []
+        used = (at for row in rows for at, cell in enumerate(row.cells, 1) if cell)
+        names = list(top if len(top) > 1 or self.places == [0] else ())
+        while names and not names[-1]:
+            names.pop()
+        return names + [""] * (max(used, default=0) - len(names))
+
+    def _text_and_error(self, record: Record) -> tuple[str, str | None]:
         if cause := self._fault(record) or self._changed_by_workbook(record):
-            return Input(record.line, record.text.strip(), cause)
+            return record.text.strip(), cause
         cells = self.picked(record)
         if len(cells) == 1:
-            return Input(record.line, self._with_spaces(record, cells[0]))
+            return self._with_spaces(record, cells[0]), None
         whole = record.text.strip().strip(",;\t")
         if sum(map(whole.count, "([{")) != sum(map(whole.count, ")]}")) and not self.places:
-            return Input(record.line, whole)  # the lookup says where the bracket is missing
+            return whole, None  # the lookup says where the bracket is missing
         if any(_SEVERAL.search(_GROUP.sub("", cell)) for cell in cells):
             cause = (
                 "the row has two readings: one input in several cells, or a cell of input beside "
                 "others; put it in one cell, or pick the column with --column"
             )
-            return Input(record.line, record.text.strip(), cause)
+            return record.text.strip(), cause
         # A spreadsheet with ragged rows may write 11 as 11.0.
         numbers = [found[1] if (found := _NUMBER.fullmatch(cell)) else cell for cell in cells]
-        return Input(record.line, ",".join(numbers))
+        return ",".join(numbers), None
 
     def _with_spaces(self, record: Record, cell: str) -> str:
         """Return a cell with the spaces round it, if they are needed, as a board's may be."""

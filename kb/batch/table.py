@@ -2,7 +2,7 @@
 
 import csv
 import typing
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import is_dataclass
 from typing import Any, cast
 
@@ -41,10 +41,20 @@ class AnswerSheet:
         # A bad argument is one error for the whole list, not one for each line.
         self._question(lookup.parameters[0].example)
 
-    def lines(self, inputs: Iterable[Input]) -> Iterator[str]:
-        """Yield the header, then each input's row as soon as it is answered."""
-        yield _line(["line", "input", *map("_".join, self._paths), "error"])
-        for each in inputs:
+    def lines(
+        self,
+        inputs: Iterable[Input],
+        kept: Sequence[str] = (),
+        progress: Callable[[int], None] = lambda _: None,
+    ) -> Iterator[str]:
+        """Yield the header, then each input's row as soon as it is answered.
+
+        `kept` are the headings of the list's own columns, if they are to stand after `line`.
+        `progress` is told how many lines have been answered.
+        """
+        ours = ["input", *map("_".join, self._paths), "error"]
+        yield _line(["line", *_distinct(kept, ["line", *ours]), *ours])
+        for done, each in enumerate(inputs, 1):
             answer, error = None, each.error
             if error is None:
                 try:
@@ -52,10 +62,28 @@ class AnswerSheet:
                 except Error as failure:
                     error = str(failure)
             self.failures += error is not None
-            yield _line([each.line, each.text, *(_at(answer, p) for p in self._paths), error])
+            progress(done)
+            own = (*each.cells, *[""] * len(kept))[: len(kept)]
+            fields = (_at(answer, path) for path in self._paths)
+            yield _line([each.line, *own, each.text, *fields, error])
 
     def _question(self, text: str) -> object:
         return self._lookup.question(self._arguments | {self._lookup.parameters[0].name: text})
+
+
+def _distinct(headings: Sequence[str], ours: Iterable[str]) -> Iterator[str]:
+    """Yield a name for each kept column that no other column has, whatever the case.
+
+    >>> list(_distinct(["", "Genus", "note", "note"], ["genus"]))
+    ['column_1', 'Genus_2', 'note', 'note_4']
+    """
+    taken = set(ours)
+    for number, heading in enumerate(headings, 1):
+        name = heading or f"column_{number}"
+        while name.casefold() in taken:
+            name += f"_{number}"
+        taken.add(name.casefold())
+        yield name
 
 
 def _paths(answer_type: type) -> Iterator[tuple[str, ...]]:

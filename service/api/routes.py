@@ -48,6 +48,9 @@ _CLAIM = Parameter(
 _SHEET = Parameter(
     "sheet", "the name or number of the sheet, if the body is a workbook", "1", required=False
 )
+_KEEP = Parameter(
+    "keep_columns", "true keeps the table's own columns in the answer", "false", required=False
+)
 _COLUMN = Parameter(
     "column",
     "the heading or number of the column that holds the inputs; several, with commas between, "
@@ -121,7 +124,7 @@ def routes() -> list[Route]:
             "An answer in CSV for each line of the body. It also takes the other parameters of the "
             "subject's own route.",
             downloads.batch,
-            parameters=(_COLUMN, _SHEET, _BUDGET),
+            parameters=(_COLUMN, _SHEET, _KEEP, _BUDGET),
             methods=("POST",),
             files=("text/csv",),
             choices=tuple(SUBJECTS),

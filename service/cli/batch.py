@@ -16,6 +16,7 @@ from kb.text import encoding, workbook
 from kb.text.messages import counted
 from service.cli.options import Dir, SheetName, assigned
 from service.cli.output import note, printable, reporting_errors
+from service.cli.progress import line_progress
 
 # From this many lines on, loading a table's index takes less time than a query for each line.
 _WORTH_AN_INDEX = 500
@@ -39,6 +40,9 @@ def batch(
         ),
     ] = None,
     sheet: SheetName = None,
+    keep_columns: Annotated[
+        bool, typer.Option("--keep-columns", help="Keep the table's own columns in the answer.")
+    ] = False,
     play: Annotated[str | None, typer.Option(help="For nim and notakto: normal or misere.")] = None,
     no_citations: Annotated[
         bool, typer.Option("--no-citations", help="For sylver: rest on no cited result.")
@@ -85,7 +89,9 @@ def batch(
         _say_how_it_was_read(found)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-        sys.stdout.writelines(table.lines(found.inputs))
+        with line_progress(len(found.inputs)) as progress:
+            kept = found.headings if keep_columns else ()
+            sys.stdout.writelines(table.lines(found.inputs, kept, progress))
         sys.stdout.flush()
     if not found.inputs:
         note("The file holds no input.")

@@ -1,14 +1,16 @@
-"""Showing on standard error what a build or a solver reports to `kb.core.progress`."""
+"""Showing on standard error what a build, a solver or a batch reports to `kb.core.progress`."""
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import copy_context
 
-from kb.core.progress import reporting
+from kb.core.progress import report, reporting
 from service.cli.output import note
 
 _LOG_SECONDS = 30.0
+_REDRAW_SECONDS = 0.2
 
 
 @contextmanager
@@ -24,6 +26,7 @@ def progress_bar(title: str) -> Iterator[None]:
         TimeElapsedColumn(),
         TextColumn("{task.description}", markup=False),
         console=Console(stderr=True),
+        redirect_stdout=sys.stdout.isatty(),
     )
     task = progress.add_task("", total=None)
 
@@ -52,3 +55,27 @@ def solver_progress(title: str) -> Iterator[None]:
 
     with progress_bar(title) if sys.stderr.isatty() else reporting(log):
         yield
+
+
+@contextmanager
+def line_progress(total: int) -> Iterator[Callable[[int], None]]:
+    """Yield a function that shows on a terminal how many lines of a batch are answered.
+
+    A batch that ends at once shows no bar, and nor does one whose rows go to the terminal.
+    """
+    if not sys.stderr.isatty() or sys.stdout.isatty():
+        yield lambda _: None
+        return
+    start = last = time.monotonic()
+
+    def show(done: int) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _REDRAW_SECONDS or (done == total and last > start):
+            last = time.monotonic()
+            with_bar.run(report, f"{done:,} of {total:,} lines", done / total)
+
+    with progress_bar("batch"):
+        with_bar = copy_context()
+        # The bar counts lines, so what a solver reports within one line is left out.
+        with reporting(None):
+            yield show

@@ -15,7 +15,7 @@ from kb.batch.table import AnswerSheet, lookup_for
 from kb.core.errors import BadInput, Busy, Error, OverBudget
 from kb.query.export.download import Download, Export
 from kb.query.export.formats import FORMATS
-from kb.text import jsontext
+from kb.text import flags, jsontext
 from service.backend import Backend
 from service.http import arguments, responses, spool
 
@@ -77,7 +77,8 @@ def batch(backend: Backend, subject: str) -> Response:
             "X-Joined-Columns": jsontext.dumps(found.joined[:_MOST_NAMED]),
             "X-Counting-Column": jsontext.dumps(found.counting),
         }
-        chunks = _gathered(table.lines(found.inputs))
+        keep = flags.truth(given.get("keep_columns"), "keep_columns", default=False)
+        chunks = _gathered(table.lines(found.inputs, found.headings if keep else ()))
         if not _is_chunked():
             file = spool.saved(chunks, held, backend.settings.query_disk_mb << 20)
             headers["Content-Length"] = str(os.fstat(file.fileno()).st_size)

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from contextlib import redirect_stderr, redirect_stdout
 
 import pytest
 from typer.testing import CliRunner
@@ -261,3 +262,49 @@ def test_a_parameter_is_used_or_refused_and_never_ignored(tmp_path, options, sta
     result = CliRunner().invoke(app, command + options.split())
     assert result.exit_code == status
     assert expected in result.output
+
+
+@pytest.mark.parametrize(
+    ("body", "column", "kept"),
+    [
+        (
+            'id,mine,Genus,note\n7,4 5 11,5,"a, b"\n8,0,=1+1',
+            "mine",
+            [
+                ["id", "mine", "Genus_3", "note"],
+                ["7", "4 5 11", "5", "a, b"],
+                ["8", "0", "'=1+1", ""],
+            ],
+        ),
+        (
+            "Title\nfirst;4,5,11;x",
+            "2",
+            [["column_1", "column_2", "column_3"], ["first", "4,5,11", "x"]],
+        ),
+        (",m,n,,\n0,4,5,,", "m,n", [["column_1", "m", "n"], ["0", "4", "5"]]),
+        ("position,id\n2 3,1,more", "", [["position_1", "id", "column_3"], ["2 3", "1", "more"]]),
+        ("position\n4,5,11", "", [[], []]),
+    ],
+)
+def test_a_table_may_keep_its_own_columns_beside_the_answers(client, body, column, kept):
+    def table(**more):
+        return list(csv.reader(io.StringIO(post(client, body, column=column, **more).text)))
+
+    expected = [[line, *own, *rest] for (line, *rest), own in zip(table(), kept, strict=True)]
+    assert table(keep_columns="true") == expected
+
+
+def test_a_terminal_shows_a_bar_and_the_rows_still_go_to_the_file(
+    client, tiny, tmp_path, monkeypatch
+):
+    text = "id,heaps\n7,1 2 3\n8,4 5\n"
+    (tmp_path / "list.csv").write_text(text)
+    monkeypatch.setattr("service.cli.progress._REDRAW_SECONDS", 0)
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    out, terminal = io.StringIO(), io.StringIO()
+    terminal.isatty = lambda: True
+    with redirect_stdout(out), redirect_stderr(terminal):
+        command = ["batch", "nim", str(tmp_path / "list.csv"), "--keep-columns", "--dir", str(tiny)]
+        app(command, standalone_mode=False)
+    assert "2 of 2 lines" in terminal.getvalue()
+    assert out.getvalue() == post(client, text, "nim", keep_columns="true").text
