@@ -1,6 +1,7 @@
-"""Pieces of messages: a count with its noun, and the name that was probably meant."""
+"""Pieces of messages: a count with its noun, the name that was probably meant, and abridgements."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from difflib import get_close_matches
 
 
@@ -27,3 +28,23 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     ('1 row', '2,000 classes')
     """
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def short(text: object, longest: int = 80) -> str:
+    """A text with its middle left out, if it is long.
+
+    >>> short("{" + "1," * 50 + "2}", 12)
+    '{1,1,1,1…,2}'
+    """
+    text = str(text)
+    tail = longest // 4
+    return text if len(text) <= longest else f"{text[: longest - tail - 1]}…{text[-tail:]}"
+
+
+def number(value: int, longest: int = 60) -> str:
+    """An integer of any size, with its middle left out if it is long.
+
+    Python refuses to print an int of more than 4,300 digits, and Decimal does not.
+    """
+    digits = f"{Decimal(value):f}".replace("-", "−")
+    return digits if len(digits) <= longest else f"{short(digits, 24)} ({len(digits):,} digits)"

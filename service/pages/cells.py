@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 from kb.query.query import Page
 from kb.registry import GAME_OF_TABLE, GAMES, label_in
 from kb.subject import Link
+from kb.text.messages import short
 from service.pages.addresses import LONGEST_LINK, address_of, page_of
 
 _LONGEST_CELL = 2_000
@@ -67,26 +68,6 @@ def is_number(value: object) -> bool:
     if isinstance(value, str):
         return bool(_WIDE_INTEGER.fullmatch(value))
     return isinstance(value, (int, Decimal)) and not isinstance(value, bool)
-
-
-def short(text: object, longest: int = 80) -> str:
-    """A text with its middle left out, if it is long.
-
-    >>> short("{" + "1," * 50 + "2}", 12)
-    '{1,1,1,1…,2}'
-    """
-    text = str(text)
-    tail = longest // 4
-    return text if len(text) <= longest else f"{text[: longest - tail - 1]}…{text[-tail:]}"
-
-
-def number(value: int, longest: int = 60) -> str:
-    """An integer of any size, with its middle left out if it is long.
-
-    Python refuses to print an int of more than 4,300 digits, and Decimal does not.
-    """
-    digits = f"{Decimal(value):f}".replace("-", "−")
-    return digits if len(digits) <= longest else f"{short(digits, 24)} ({len(digits):,} digits)"
 
 
 def label(text: object, longest: int = 200) -> Markup:

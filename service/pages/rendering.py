@@ -15,7 +15,7 @@ from kb.core.errors import BadInput, NotFound, quoted
 from kb.core.version import __version__
 from kb.query.saved import claims
 from kb.registry import GAME_OF_TABLE, GAMES, SUBJECTS
-from kb.text.messages import counted
+from kb.text.messages import counted, number, short
 from service.pages import addresses, cells, glossary
 from service.pages.drawing.svg import Picture, swatch
 
@@ -125,9 +125,9 @@ def _environment() -> Environment:
         counted=counted,
         grouped="{:,}".format,
         label=cells.label,
-        number=cells.number,
+        number=number,
         powers=cells.powers,
         sentence=sentence,
-        short=cells.short,
+        short=short,
     )
     return environment

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from service.pages.cells import Result, short
+from kb.text.messages import short
+from service.pages.cells import Result
 from service.pages.drawing.svg import Picture, Shape, box, circle, line, path, text, titled
 
 MOST_POINTS, MOST_BARS = 2_000, 60

@@ -6,7 +6,7 @@ Each outcome is shown by a colour and by its letter.
 from collections.abc import Callable, Iterator
 
 from kb.misere.lookups.figure import GameTree, GameTreeNode, Shift
-from service.pages.cells import short
+from kb.text.messages import short
 from service.pages.drawing.svg import Picture, Shape, box, circle, line, linked, text
 
 _ACROSS, _DOWN, _RADIUS, _MARGIN = 34, 56, 13, 22

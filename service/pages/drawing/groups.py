@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from kb.groups.answers import CayleyTable
 from kb.groups.lookups.figure import DiagramNode
-from service.pages.cells import short
+from kb.text.messages import short
 from service.pages.drawing.svg import Picture, Shape, box, line, path, raised, text, titled
 
 _ACROSS, _DOWN, _HALF_WIDTH, _HALF_HEIGHT = 108, 108, 27, 24

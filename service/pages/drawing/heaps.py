@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from kb.nim import NimAnswer
-from service.pages.cells import number
+from kb.text.messages import number
 from service.pages.drawing.svg import Picture, Shape, box, circle, linked, path, text
 
 MOST_STONES = 100
