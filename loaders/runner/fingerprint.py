@@ -23,7 +23,7 @@ def _rows(batch: pa.RecordBatch) -> _Words:
     sums = np.full(len(batch), batch.num_columns, np.uint64)
     for column, weight in zip(batch.columns, _weights(batch.num_columns), strict=True):
         sums += _hashes(column) * weight
-    return _mix_all(sums)
+    return _mixed(sums)
 
 
 def _hashes(column: pa.Array) -> _Words:
@@ -46,8 +46,21 @@ def _hashes(column: pa.Array) -> _Words:
     return hashes
 
 
-@kernel
-def _mix(x: np.uint64) -> np.uint64:
+def _sequences(starts: NDArray[np.int32], items: NDArray[np.integer]) -> _Words:
+    """The hash of each run of items. `starts` says where each begins, and where the last ends."""
+    sums = np.diff(starts).astype(np.uint64)
+    # numba would compile the kernel again for arrays that may be written.
+    starts, items = starts.view(), items.view()
+    starts.flags.writeable = items.flags.writeable = False
+    _add_weighted(sums, starts, items, _weights(int(sums.max(initial=0))))
+    return _mixed(sums)
+
+
+def _weights(count: int) -> _Words:
+    return _mixed(np.arange(1, count + 1, dtype=np.uint64)) | ONE
+
+
+def _mixed(x: _Words) -> _Words:
     """The output function of SplitMix64."""
     x = (x ^ x >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     x = (x ^ x >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
@@ -55,28 +68,12 @@ def _mix(x: np.uint64) -> np.uint64:
 
 
 @kernel
-def _mix_all(words: _Words) -> _Words:
-    for i, word in enumerate(words):
-        words[i] = _mix(word)
-    return words
-
-
-@kernel
-def _weights(count: int) -> _Words:
-    weights = np.empty(count, np.uint64)
-    for i in range(count):
-        weights[i] = _mix(np.uint64(i + 1)) | ONE
-    return weights
-
-
-@kernel
-def _sequences(starts: NDArray[np.int32], items: NDArray[np.integer]) -> _Words:
-    hashes = np.empty(len(starts) - 1, np.uint64)
-    weights = _weights(np.diff(starts).max() if len(hashes) else 0)
-    for row in range(len(hashes)):
-        first, length = np.uint64(starts[row]), np.uint64(starts[row + 1] - starts[row])
-        weighted = length
-        for i in range(length):
+def _add_weighted(
+    sums: _Words, starts: NDArray[np.int32], items: NDArray[np.integer], weights: _Words
+) -> None:
+    """Add each run's weighted items to its sum. numpy does the rest, which is slow to compile."""
+    for row in range(len(sums)):
+        first, weighted = np.uint64(starts[row]), sums[row]
+        for i in range(np.uint64(starts[row + 1] - starts[row])):
             weighted += np.uint64(np.int64(items[first + np.uint64(i)])) * weights[i]
-        hashes[row] = _mix(weighted)
-    return hashes
+        sums[row] = weighted
