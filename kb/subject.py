@@ -21,7 +21,7 @@ from kb.text.lists import SeveralInputs, separate_lines
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from kb.store.datasets import Store
+    from kb.store.datasets import DatasetFile, Store
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
@@ -322,6 +322,9 @@ class Subject:
     functions: tuple[SqlFunction, ...] = ()
     labels: tuple[Label, ...] = ()
     records: tuple[Records, ...] = ()
+    # By dataset, the indexes that a server makes before its first request. Each is a function
+    # that the lookups pass to `DatasetFile.derived`.
+    preloads: Mapping[str, Sequence[Callable[[DatasetFile], object]]] = field(default_factory=dict)
     # A file of terms, by its path from the root of the project.
     glossary: str | None = None
 

@@ -4,7 +4,6 @@ import atexit
 
 from flask import Flask, Response
 
-from kb.registry import LOOKUPS
 from service.api import routes as api
 from service.backend import Backend
 from service.http import errors, spool
@@ -35,8 +34,5 @@ def create_app(settings: Settings) -> Flask:
     api.register(app, backend)
     pages.register(app, backend, api.description)
     errors.register(app, failures.page)
-    # Reading each example loads the indexes, so that the first visitor does not wait for them.
-    # One that deduces would read all the user's records, so it waits to be asked.
-    for lookup in (each for each in LOOKUPS.values() if not each.searches_on_request):
-        lookup.stored(backend.store, lookup.question(lookup.example))
+    backend.preload()
     return app

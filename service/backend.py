@@ -4,14 +4,17 @@ Stored answers come from this process; all that may be slow goes to a worker.
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from kb.core.errors import NotBuilt
 from kb.query import jobs
 from kb.query.context import query_pool
 from kb.query.query import Page, Query
 from kb.query.saved import claims
 from kb.query.user_tables import KnowledgeBase
+from kb.registry import SUBJECTS
 from kb.subject import Answer, Lookup
 from kb.workers.limits import ResourceLimits
 from service.concurrency import LARGE_ANSWERS, LONG_REQUESTS, UPLOADS, ConcurrencyLimit
@@ -42,6 +45,14 @@ class Backend:
         """End every worker."""
         self.short_pool.close()
         self.pool.close()
+
+    def preload(self) -> None:
+        """Make the indexes that the subjects declare, so that no visitor waits for them."""
+        for subject in SUBJECTS:
+            for dataset, indexes in subject.preloads.items():
+                with suppress(NotBuilt):
+                    for index in indexes:
+                        self.store.open(dataset).derived(index)
 
     def answer(self, lookup: Lookup[Any, Answer], question: object, seconds: float) -> Answer:
         """A lookup's answer: stored, or computed in a worker within the operator's cap."""

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -13,6 +14,7 @@ import duckdb
 
 from kb.core import resources
 from kb.core.errors import NotBuilt, OutOfMemory
+from kb.store import mapping
 from kb.store.folder import Folder, Identity, dataset_path, identity, locate
 from kb.store.quoting import identifier, literal
 
@@ -67,6 +69,9 @@ class DatasetFile:
     def __init__(self, host: duckdb.DuckDBPyConnection, folder: Path, name: str) -> None:
         self.name, self.catalog = name, f"{name}_dataset"
         self._host = host
+        # Where `mapped` keeps its columns, if other processes are to share them.
+        self.index_files: mapping.IndexFiles | None = None
+        self._identity = identity(dataset_path(folder, name))
         self._derived: dict[object, object] = {}
         self._lock = threading.Lock()
         self._attach(folder)
@@ -93,6 +98,17 @@ class DatasetFile:
         """As `rows`, with a numpy array for each column."""
         with self._run(statement, parameters) as result:
             return result.fetchnumpy()
+
+    def mapped(self, statement: str) -> dict[str, memoryview]:
+        """The columns of a statement, which must be numbers without NULL, as an index holds them.
+
+        The processes of a server share one copy.
+        """
+        if self.index_files is None:
+            return {name: memoryview(array) for name, array in self.arrays(statement).items()}
+        source = self._identity, [each.fingerprint for each in self.coverage]
+        with self.index_files(f"{self.name} {statement}", source) as file:
+            return mapping.columns(file, partial(self.arrays, statement))
 
     def batches(self, table: str) -> Iterator["pa.Table"]:
         """Every row of a table, in its stored order, a batch at a time."""
@@ -194,11 +210,13 @@ def host(**settings: str) -> duckdb.DuckDBPyConnection:
 class Store:
     """The dataset files in a folder. Each is opened on first use, and again once replaced.
 
-    A `resident` store lives long enough to repay holding indexes in memory.
+    A `resident` store lives long enough to repay holding indexes in memory. It keeps the large
+    ones in `index_files`, if that is set.
     """
 
     def __init__(self, folder: Folder = None, *, resident: bool = False) -> None:
         self.folder, self.resident = locate(folder), resident
+        self.index_files: mapping.IndexFiles | None = None
         self._open: dict[str, tuple[Identity, DatasetFile]] = {}
         self._lock = threading.Lock()
 
@@ -215,4 +233,6 @@ class Store:
         return _require(self.folder, dataset)
 
     def _attach(self, dataset: str) -> DatasetFile:
-        return DatasetFile(host(), self.folder, dataset)
+        file = DatasetFile(host(), self.folder, dataset)
+        file.index_files = self.index_files
+        return file

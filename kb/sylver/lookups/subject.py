@@ -28,7 +28,7 @@ from kb.sylver.knowledge.deduction import is_small
 from kb.sylver.lookups import replies
 from kb.sylver.lookups.compute import compute, work_out
 from kb.sylver.lookups.invariants import unfinished
-from kb.sylver.lookups.stored import derived, sources
+from kb.sylver.lookups.stored import derived, played, solved, sources
 from kb.sylver.lookups.stored.answers import stored
 from kb.sylver.notation import parse_numbers
 from kb.sylver.position import Position
@@ -199,6 +199,7 @@ SUBJECT = Subject(
             "sylver_winning_moves", ("text",), "INTEGER[]", _winning_moves, reads_store=True
         ),
     ),
+    preloads={"sylver": (played.CensusIndex,), "solved": (solved.rows,)},
     records=derived.RECORDS,
     rechecks=_rechecks,
     labels=LABELS,

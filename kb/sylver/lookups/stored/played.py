@@ -74,7 +74,7 @@ def _from_census(store: Store, legal: int, moves: tuple[int, ...]) -> _Solved | 
         return None
     keys = [key(legal), *option_keys(key(legal), moves[1:])]
     nim_value, (own, *after) = (
-        file.derived(_Index).read(keys) if store.resident else _query(file, keys)
+        file.derived(CensusIndex).read(keys) if store.resident else _query(file, keys)
     )
     pairs = [
         (x, y)
@@ -93,17 +93,14 @@ def _query(file: DatasetFile, keys: list[int]) -> tuple[int, list[int]]:
     return rows[keys[0]][0], [rows[each][1] for each in keys]
 
 
-class _Index:
+class CensusIndex:
     """The census in memory, at 17 bytes a row. It answers as `_query` does, without DuckDB.
 
     numpy would search as fast, but each call hands the interpreter's lock to another thread.
     """
 
     def __init__(self, file: DatasetFile) -> None:
-        columns = file.arrays("sylver/census_resident.sql")
-        self._keys, self._wins, self._nim_value = (
-            memoryview(columns[name]) for name in ("key", "wins", "nim_value")
-        )
+        self._keys, self._nim_value, self._wins = file.mapped("sylver/census_resident.sql").values()
 
     def read(self, keys: list[int]) -> tuple[int, list[int]]:
         rows = [bisect_right(self._keys, each) - 1 for each in keys]
@@ -120,7 +117,7 @@ class CensusFacts:
 
     def __init__(self, file: DatasetFile) -> None:
         self._genus = file.bounds["genus"]
-        self._keys = memoryview(file.arrays("sylver/census_p_positions.sql")["key"])
+        self._keys = file.mapped("sylver/census_p_positions.sql")["key"]
 
     def __call__(self, position: Position) -> Fact | None:
         # A position with more gaps than the genus has one too many below this.
