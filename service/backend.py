@@ -66,4 +66,4 @@ class Backend:
     def verdicts(self, names: Iterable[str] = ()) -> list[claims.Verdict]:
         """The verdicts on the claims with these ids, or of these subjects; by default on all."""
         with self.long_requests.place():
-            return [self.claims.verdict(claim) for claim in claims.chosen(names)]
+            return [self.claims.verdict(claim) for claim in claims.chosen(names, self.store.folder)]

@@ -22,7 +22,7 @@ class ClaimQueue:
     def __init__(self, folder: Path, test: Callable[[Claim], Verdict]) -> None:
         self._folder, self._test = folder, test
         self._testing, self._changed = threading.Lock(), threading.Condition()
-        # Each verdict, with the state of the files that it is about.
+        # Each verdict, with the state of the files and the claim that it is about.
         self._cache: dict[str, tuple[object, Verdict]] = {}
         self._waiting: dict[str, Claim] = {}
         self._is_working = False
@@ -35,7 +35,7 @@ class ClaimQueue:
             if verdict is None or verdict.cases is None:
                 verdict = self._test(claim)
                 with self._changed:
-                    self._cache[claim.id] = files, verdict
+                    self._cache[claim.id] = (files, claim), verdict
                     self._changed.notify_all()
             return verdict
 
@@ -63,8 +63,8 @@ class ClaimQueue:
         return [identity_of(self._folder, name) for name in READABLE]
 
     def _cached(self, claims: Sequence[Claim], files: object) -> dict[str, Verdict]:
-        found = (self._cache[claim.id] for claim in claims if claim.id in self._cache)
-        return {verdict.id: verdict for seen, verdict in found if seen == files}
+        found = ((claim, *self._cache[claim.id]) for claim in claims if claim.id in self._cache)
+        return {claim.id: verdict for claim, seen, verdict in found if seen == (files, claim)}
 
     def _work(self) -> None:
         try:

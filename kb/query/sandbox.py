@@ -89,7 +89,7 @@ class Sandbox:
                 given = Query(checked.text, query.parameters)
                 plain = parameters.as_numbers(given)
                 _check_parameters(_statement(cursor, plain.text), plain)
-                with _hinted(cursor, checked.tables):
+                with _hinted(cursor, checked.tables), _located(cursor, plain):
                     run = parameters.resolved(cursor, given)
                     result = cursor.sql(run.text, params=run.parameters or None)
                 columns = _names(cursor, given, result.columns)
@@ -169,6 +169,22 @@ def _hinted(cursor: duckdb.DuckDBPyConnection, tables: frozenset[str]) -> Iterat
         # A real name that is out of scope needs no other.
         hint = "" if unknown[1].lower() in names else did_you_mean(unknown[1], names)
         raise duckdb.BinderException(f"{first.rstrip('!')}{hint}\n{rest}") from None
+
+
+@contextmanager
+def _located(cursor: duckdb.DuckDBPyConnection, query: Query) -> Iterator[None]:
+    """Add the line to an error in binding a query of several lines. Only a statement's has one."""
+    try:
+        yield
+    except (duckdb.BinderException, duckdb.CatalogException) as error:
+        if "\n" not in query.text or "\nLINE " in str(error):
+            raise
+        try:
+            cursor.execute(f"DESCRIBE\n{query.text}", query.parameters)
+        except duckdb.Error as again:
+            if place := re.search(r"\nLINE (\d+)(:.*)", str(again)):
+                raise type(error)(f"{error}\nLINE {int(place[1]) - 1}{place[2]}") from None
+        raise
 
 
 def _statement(cursor: duckdb.DuckDBPyConnection, text: str) -> duckdb.Statement:

@@ -32,8 +32,9 @@ class Route:
     """A route of the API. Both the application and the description are made from it.
 
     `view` takes the backend, and the value of `<NAME>` if the path has one; `choices` lists those
-    values. `answer` is the type of a JSON answer, or its schema, and `files` are the media types of
-    other answers. With `takes_text`, the body of a POST is a text and not the parameters.
+    values, if they are fixed. `answer` is the type of a JSON answer, or its schema, and `files` are
+    the media types of other answers. With `takes_text`, the body of a POST is a text and not the
+    parameters.
     """
 
     path: str
@@ -54,7 +55,7 @@ class Route:
     @property
     def example(self) -> str | None:
         """An address to try, if the route takes GET."""
-        if "GET" not in self.methods:
+        if "GET" not in self.methods or (self.variable and not self.choices):
             return None
         if self.variable:
             return self.path.replace(f"<{self.variable}>", self.choices[0])
@@ -91,8 +92,9 @@ def _operation(route: Route, method: str) -> _Json:
         kinds = _json(body) | {"application/x-www-form-urlencoded": {"schema": body}}
         return operation | {"requestBody": {"content": kinds}}
     if name := route.variable:
-        variable = Parameter(name, f"which {name}", route.choices[0])
-        listed.insert(0, {**vars(variable), "in": "path", "schema": {"enum": list(route.choices)}})
+        variable = Parameter(name, f"which {name}", next(iter(route.choices), name))
+        values = {"enum": list(route.choices)} if route.choices else text
+        listed.insert(0, {**vars(variable), "in": "path", "schema": values})
     if route.takes_text:
         return operation | {
             "parameters": listed,

@@ -15,7 +15,7 @@ from kb.query.export.formats import FORMATS
 from kb.query.overview import Overview, overview
 from kb.query.query import DEFAULT_ROWS, DIALECTS, MOST_ROWS, Page
 from kb.query.saved.claims import Verdict
-from kb.query.saved.queries import SavedQuery, saved_queries
+from kb.query.saved.queries import SavedQuery, named, saved_queries
 from kb.registry import LOOKUPS
 from kb.subject import Lookup, Parameter
 from kb.text import jsontext
@@ -142,8 +142,16 @@ def routes() -> list[Route]:
             choices=tuple(saved_queries()),
         ),
         Route(
+            f"{PREFIX}/queries/own/<name>",
+            "The same for a query in the knowledge base's own folder queries/.",
+            lambda backend, name: _saved_query(backend, f"own/{name}"),
+            {"anyOf": [page, {"type": "array"}]},
+            (_LIMIT, _FORMAT),
+            files=files,
+        ),
+        Route(
             f"{PREFIX}/claims",
-            "Published statements, each tested on the stored data.",
+            "Published statements and the knowledge base's own, each tested on the stored data.",
             _claims,
             _Claims,
             (_CLAIM,),
@@ -176,12 +184,12 @@ def _export(backend: Backend) -> Response:
 
 
 def _saved_queries(backend: Backend) -> Response:
-    return _json({"queries": list(saved_queries().values())})
+    return _json({"queries": list(saved_queries(backend.store.folder).values())})
 
 
 def _saved_query(backend: Backend, name: str) -> Response:
     given = arguments.read()
-    query = arguments.saved_query(name, given)
+    query = arguments.saved_query(named(name, backend.store.folder), given)
     if "format" in given:
         return downloads.export(backend, Export(query, formats.named(given["format"])), name)
     return responses.json(backend.page(query, arguments.limit(given)).json())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -21,35 +22,51 @@ _MARKS = {True: "ok", False: "NOT OK", None: "untold"}
 def claims(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[ID]...", help="Claims by id, or by subject. [default: all]"),
+        typer.Argument(
+            metavar="[ID]...",
+            help="Claims by id or by subject, or files that end in .sql. [default: all]",
+        ),
     ] = None,
     memory: Memory = MEMORY_MB,
     as_json: Json = False,
     folder: Dir = None,
 ) -> None:
-    """Test published statements on the stored data. Exits with 1 if one is not as expected."""
-    from kb.query.saved.claims import chosen, run
+    """Test published statements, or your own, on the stored data.
+
+    Exits with 1 if one is not as expected, and else with 2 if a file is at fault.
+    """
+    from kb.query.saved.claims import chosen, in_file, run
+    from kb.query.saved.files import is_file_name
+    from kb.store.folder import locate
     from service.cli.results import one_worker
 
     verdicts = []
     with reporting_errors(as_json), one_worker(folder, memory) as pool:
-        wanted = chosen(names or ())
+        paths = [Path(name) for name in names or () if is_file_name(name)]
+        ids = [name for name in names or () if not is_file_name(name)]
+        wanted = [] if paths and not ids else chosen(ids, locate(folder))
+        wanted += map(in_file, paths)
         width = max(len(claim.id) for claim in wanted)
         for claim in wanted:
             verdicts.append(verdict := run(pool, claim))
             if not as_json:
                 print_verdict(verdict, width, in_full=len(wanted) == 1)
-    tally = Counter(verdict.ok for verdict in verdicts)
+    tally = Counter(verdict.ok for verdict in verdicts if not verdict.error)
+    faulty = len(verdicts) - tally.total()
     if as_json:
         print(jsontext.dumps({"claims": verdicts}))
     else:
-        note(f"{tally[True]} ok, {tally[False]} not ok, {tally[None]} that the data cannot tell.")
-    if tally[False]:
-        raise typer.Exit(1)
+        counts = f"{tally[True]} ok, {tally[False]} not ok, {tally[None]} that the data cannot tell"
+        note(f"{counts}, {faulty} with an error." if faulty else f"{counts}.")
+    if tally[False] or faulty:
+        raise typer.Exit(1 if tally[False] else 2)
 
 
 def print_verdict(verdict: Verdict, width: int = 1, *, in_full: bool = False) -> None:
     """Print a claim's verdict on one line, or `in_full` with its statement and query."""
+    if verdict.error:
+        print(*map(printable, f"error   {verdict.error}".splitlines()), sep="\n", flush=True)
+        return
     parts = [verdict.note]
     if verdict.cases:
         parts.append(counted(verdict.cases, "case"))

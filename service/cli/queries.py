@@ -8,11 +8,15 @@ import typer
 from kb.core.errors import BadInput
 from kb.query.export.formats import FORMATS
 from kb.query.query import DEFAULT_ROWS, DIALECTS, Query
+from kb.store.folder import locate
 from kb.text import jsontext
 from service.cli.options import MEMORY_MB, Dir, Json, Memory, assigned
-from service.cli.output import print_columns, reporting_errors
+from service.cli.output import note, print_columns, reporting_errors
 
-_Text = Annotated[str, typer.Argument(metavar="QUERY", help="One query.")]
+_Text = Annotated[str | None, typer.Argument(metavar="QUERY", help="One query.")]
+_File = Annotated[
+    Path | None, typer.Option(help="Read the query from this file, or from standard input for -.")
+]
 _Parameters = Annotated[
     list[str] | None,
     typer.Option("--param", metavar="NAME=VALUE", help="The value of $NAME. Repeat it for each."),
@@ -30,7 +34,8 @@ _OUT = "The file to write. Its extension gives the format."
 
 
 def sql(
-    text: _Text,
+    text: _Text = None,
+    file: _File = None,
     form: _Format = "table",
     parameters: _Parameters = None,
     dialect: _Dialect = DIALECTS[0],
@@ -43,12 +48,13 @@ def sql(
     from service.cli import results
 
     with reporting_errors(as_json), results.one_worker(folder, memory) as pool:
-        results.show(pool, Query.of(text, assigned(parameters), dialect), form, limit, as_json)
+        results.show(pool, _given(text, file, parameters, dialect), form, limit, as_json)
 
 
 def export(
-    text: _Text,
     out: Annotated[Path, typer.Option(help=_OUT)],
+    text: _Text = None,
+    file: _File = None,
     form: Annotated[
         str | None,
         typer.Option("--format", help="The format, when the extension does not give it."),
@@ -62,12 +68,29 @@ def export(
     from service.cli import results
 
     with reporting_errors():
-        results.save(folder, memory, Query.of(text, assigned(parameters), dialect), out, form)
+        results.save(folder, memory, _given(text, file, parameters, dialect), out, form)
+
+
+def _given(
+    text: str | None, file: Path | None, parameters: list[str] | None, dialect: str
+) -> Query:
+    from kb.query.saved import files, queries
+
+    if text is None and file:
+        return queries.query_in(file, assigned(parameters), dialect)
+    if text is None or file:
+        raise BadInput("give the query either as an argument or in a --file")
+    if files.is_file_name(text) and len(text.split()) == 1:
+        raise BadInput(f"to run the query in a file, write --file {text}")
+    return Query.of(text, assigned(parameters), dialect)
 
 
 def query(
     name: Annotated[
-        str | None, typer.Argument(help="The saved query. Without it, they are listed.")
+        str | None,
+        typer.Argument(
+            help="A saved query, or a file that ends in .sql. Without it, they are listed."
+        ),
     ] = None,
     parameters: _Parameters = None,
     form: _Format = "table",
@@ -81,14 +104,15 @@ def query(
     folder: Dir = None,
 ) -> None:
     """Run a saved query, or list them."""
-    from kb.query.saved import queries
+    from kb.query.saved import files, queries
     from service.cli import results
 
     with reporting_errors(as_json):
         if name is None:
-            _list_saved(as_json)
+            _list_saved(locate(folder), as_json)
             return
-        chosen = queries.named(name)
+        is_file = files.is_file_name(name)
+        chosen = queries.in_file(Path(name)) if is_file else queries.named(name, locate(folder))
         bound = chosen.query(assigned(parameters))
         if show_sql:
             print(f"-- {chosen.title}. {chosen.description}")
@@ -106,10 +130,10 @@ def query(
             results.save(folder, memory, bound, out, None if form == "table" else form)
 
 
-def _list_saved(as_json: bool) -> None:
+def _list_saved(folder: Path, as_json: bool) -> None:
     from kb.query.saved.queries import saved_queries
 
-    listed = list(saved_queries().values())
+    listed = list(saved_queries(folder).values())
     if as_json:
         print(jsontext.dumps({"queries": listed}))
         return
@@ -117,5 +141,9 @@ def _list_saved(as_json: bool) -> None:
         [
             (each.name, each.title, " ".join(f"{p.name}={p.default}" for p in each.parameters))
             for each in listed
+            if not each.error
         ]
     )
+    for each in listed:
+        if each.error:
+            note(f"error: {each.error}")

@@ -54,12 +54,12 @@ def query(arguments: dict[str, str]) -> Query:
     return Query.of(arguments["sql"], parameters, arguments.get("dialect") or DIALECTS[0])
 
 
-def saved_query(name: str, arguments: dict[str, str]) -> Query:
+def saved_query(saved: queries.SavedQuery, arguments: dict[str, str]) -> Query:
     """A saved query with its parameters, which go by their names, with or without `param.`."""
-    return queries.named(name).query(
+    return saved.query(
         (key.removeprefix(_PARAMETER), value)
         for key, value in arguments.items()
-        if key not in ("limit", "format")
+        if key not in queries.RESERVED
     )
 
 

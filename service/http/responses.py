@@ -1,5 +1,6 @@
 """Responses that a browser will take for nothing but data."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from flask import Response
@@ -15,7 +16,8 @@ def json(body: str, status: int = 200) -> Response:
 
 
 def file(chunks: Iterable[bytes], name: str, form: Format, headers: Mapping[str, str]) -> Response:
-    """A response to be saved as a file. The name is the service's own, never a user's text."""
-    disposition = ("Content-Disposition", f'attachment; filename="{name}{form.extension}"')
+    """A response to be saved as a file. Only the plain characters of its name are kept."""
+    plain = re.sub(r"[^\w.-]+", "-", name, flags=re.ASCII)
+    disposition = ("Content-Disposition", f'attachment; filename="{plain}{form.extension}"')
     listed = [_NO_SNIFFING, disposition, *headers.items()]
     return Response(chunks, 200, listed, content_type=form.media_type)

@@ -8,6 +8,7 @@ from markupsafe import Markup, escape
 from kb.core.errors import NotFound, quoted
 from kb.query.browse import editor
 from kb.query.saved import claims
+from kb.query.saved.files import OWN
 from kb.registry import GAMES, label_in
 from service.backend import Backend
 from service.http import arguments
@@ -15,21 +16,25 @@ from service.pages import cells
 from service.pages.addresses import Address, address_of, go_to
 from service.pages.rendering import render
 
+_TITLES = {OWN: "Your own"} | {route: game.title for route, game in GAMES.items()}
+
 
 def index(backend: Backend) -> Response:
     """The page that lists the claims."""
     subject = arguments.read().get("subject") or None
-    wanted = claims.chosen([subject] if subject else ())
+    wanted = claims.chosen([subject] if subject else (), backend.store.folder)
     verdicts = backend.claims.ready(wanted)
+    claimed = claims.subjects(backend.store.folder)
     groups = {
         route: listed
-        for route in GAMES
+        for route in _TITLES
         if (listed := [claim for claim in wanted if claim.id.startswith(f"{route}/")])
     }
     return render(
         "claims.html",
         subject=subject,
         groups=groups,
+        titles={route: title for route, title in _TITLES.items() if route in claimed},
         verdicts={claim.id: verdicts.get(claim.id) for claim in wanted},
         case=case,
     )
@@ -37,7 +42,7 @@ def index(backend: Backend) -> Response:
 
 def one(backend: Backend, name: str) -> Response:
     """The page of one claim."""
-    wanted = claims.chosen([name])
+    wanted = claims.chosen([name], backend.store.folder)
     if "/" not in name:
         go_to(Address("/claims", {"subject": name}))
     if len(wanted) != 1:
@@ -47,10 +52,11 @@ def one(backend: Backend, name: str) -> Response:
     return render("claim.html", claim=claim, verdict=verdict, queries=queries, case=case)
 
 
-def case(text: str, claim: str) -> Markup:
+def case(text: str, claim: claims.Claim) -> Markup:
     """A case of a claim, such as `G + H` or `G in B`, linked to its page or label by label."""
-    game = GAMES[claim.partition("/")[0]]
-    if link := game.link_case(text, claim):
+    if (game := claim.game) is None:
+        return escape(text)
+    if link := game.link_case(text, claim.id):
         return Markup('<a href="{}">{}</a>').format(str(address_of(link)), cells.label(text))
     pieces = re.split("([,:]? )", text)
     shown = []

@@ -74,8 +74,10 @@ def sql_editor(backend: Backend) -> Response:
 
 def saved_query(backend: Backend, name: str) -> Response:
     """The page of a saved query."""
-    given, found = arguments.read(), queries.named(name)
+    given, found = arguments.read(), queries.named(name, backend.store.folder)
+    declared = {each.name: given.pop(each.name) for each in found.parameters if each.name in given}
     asked = {key.removeprefix("param."): value for key, value in given.items() if key not in _OWN}
+    asked |= declared
     run = _Run(Address(f"/sql/{name}", asked), Address(f"/api/v1/queries/{name}", asked))
     if file := _execute(backend, lambda: found.query(asked.items()), given, run, name):
         return file
@@ -117,7 +119,7 @@ def _page(backend: Backend, template: str, run: _Run, **context: object) -> Resp
         overview=overview(backend.store),
         coverage_columns=editor.coverage_columns(backend.store),
         functions=FUNCTIONS.values(),
-        queries=queries.saved_queries().values(),
+        queries=queries.saved_queries(backend.store.folder).values(),
         **context,
     )
     if isinstance(run.error, Busy):

@@ -93,11 +93,11 @@ def _matches(backend: Backend, text: str) -> list[_Match]:
     ]
     everything += [
         _Match("Saved query", q.title, f"/sql/{q.name}", q.description, (q.name, q.title))
-        for q in saved_queries().values()
+        for q in saved_queries(backend.store.folder).values()
     ]
     everything += [
         _Match("Claim", c.id, f"/claims/{c.id}", c.statement, (c.id, c.source))
-        for c in claims.chosen()
+        for c in claims.chosen(folder=backend.store.folder)
     ]
     wanted = _words(text)
     sought = set(wanted) - _ASKING or set(wanted)

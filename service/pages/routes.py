@@ -37,6 +37,7 @@ _PAGES: dict[str, _View] = {
     "/misere/problems/<number>": misere.problem,
     "/sql": console.sql_editor,
     "/sql/<name>": console.saved_query,
+    "/sql/own/<name>": lambda backend, name: console.saved_query(backend, f"own/{name}"),
     "/tables": tables.index,
     "/tables/<name>": tables.table,
     "/claims": claims.index,

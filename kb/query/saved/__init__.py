@@ -1,1 +1,1 @@
-"""SQL that ships as files: saved queries, and claims."""
+"""SQL that is kept in files, ours or the user's own: saved queries, and claims."""

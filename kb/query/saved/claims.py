@@ -1,4 +1,4 @@
-"""Published statements as queries, under sql/claims/, and what the stored data says of each.
+"""Statements as queries, published or the user's own, and what the stored data says of each.
 
 A claim's query gives a row for each case that meets its hypothesis: `case` names it, and `holds`
 says whether the conclusion is true of it.
@@ -6,26 +6,32 @@ says whether the conclusion is true of it.
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
+from pathlib import Path
 from typing import Any, Literal
 
 from kb.core import resources
-from kb.core.errors import NotBuilt, NotFound, OverBudget, SqlError, quoted
+from kb.core.errors import BadInput, NotBuilt, NotFound, OverBudget, SqlError, SqlRefused, quoted
 from kb.query.context import QueryContext, QueryPool
 from kb.query.query import Query
-from kb.query.saved import header
-from kb.registry import DATASET_OF_TABLE
+from kb.query.saved import files
+from kb.query.saved.files import OWN, SqlFile
+from kb.registry import DATASET_OF_TABLE, DATASETS, GAME_OF_TABLE, GAMES
+from kb.subject import Game
 from kb.text.messages import did_you_mean
 
 Expectation = Literal["holds", "fails"]
 
+_HEADER: dict[str, type] = {"source": str, "statement": str, "expect": str, "visible_from": dict}
+
 
 @dataclass(frozen=True)
 class Claim:
-    """A published statement, with the query that tests it and whether it is expected to hold.
+    """A statement, with the query that tests it and whether it is expected to hold.
 
     `visible_from` gives the least bounds at which a claim that fails has a counterexample.
+    `file` names the file if it is the user's own, and `error` says what is wrong with it.
     """
 
     id: str
@@ -34,6 +40,15 @@ class Claim:
     expect: Expectation
     sql: str
     visible_from: dict[str, int] = field(default_factory=dict)
+    file: str | None = None
+    sql_line: int = 1
+    error: str | None = None
+
+    @property
+    def game(self) -> Game | None:
+        """The game of its folder, or else that of the first table that it reads."""
+        read = (GAME_OF_TABLE.get(word) for word in re.findall(r"\w+", self.sql.lower()))
+        return GAMES.get(self.id.partition("/")[0]) or next(filter(None, read), None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +57,8 @@ class Verdict:
 
     `ok` says whether the data agrees with `expect`, and is None when it cannot tell.
 
-    `note` gives the reason in words. The counts are None when the query did not run.
+    `note` gives the reason in words. The counts are None when the query did not run. `error` is
+    set when the cause is a fault in the user's file.
     """
 
     id: str
@@ -57,14 +73,35 @@ class Verdict:
     examples: tuple[str, ...] = ()
     coverage: dict[str, str] = field(default_factory=dict)
     sql: str
+    error: str | None = None
 
 
 @cache
 def _claims() -> list[Claim]:
-    files = header.read_all("claims")
-    return [
-        Claim(id=name, sql=files[name][1], **files[name][0]) for name in sorted(files, key=_order)
-    ]
+    found = files.shipped("claims")
+    return [_claim(name, found[name]) for name in sorted(found, key=_order)]
+
+
+def _claim(name: str, file: SqlFile) -> Claim:
+    header: dict[str, Any] = {"source": file.shown, "statement": "", "expect": "holds"}
+    header |= file.checked(_HEADER)
+    if header["expect"] not in ("holds", "fails"):
+        raise file.fault('expect must be "holds" or "fails"', "expect")
+    if "visible_from" in header:
+        file.checked(dict.fromkeys(header["visible_from"], int), "visible_from")
+    return Claim(id=name, sql=file.sql, sql_line=file.sql_line, **header)
+
+
+def _own(name: str, file: SqlFile) -> Claim:
+    try:
+        return replace(_claim(name, file), file=file.shown)
+    except BadInput as error:
+        return Claim(name, file.shown, "", "holds", file.sql, file=file.shown, error=str(error))
+
+
+def in_file(path: Path) -> Claim:
+    """The claim in a user's file. Its id is the path."""
+    return _own(str(path), files.read(path))
 
 
 def _order(name: str) -> str:
@@ -72,18 +109,23 @@ def _order(name: str) -> str:
     return re.sub("[0-9]+", lambda number: number[0].zfill(4), name)
 
 
-def chosen(names: Iterable[str] = ()) -> list[Claim]:
-    """The claims with these ids, or of these subjects; with no name, every claim."""
-    wanted = set(names)
-    known = {name for claim in _claims() for name in _names(claim)}
+def chosen(names: Iterable[str] = (), folder: Path | None = None) -> list[Claim]:
+    """The claims with these ids, or of these subjects; with no name, every claim.
+
+    The user's own in the knowledge base in `folder` come last.
+    """
+    wanted, listed = set(names), _claims() + files.own(folder, "claims", _own)
+    known = {name for claim in listed for name in _names(claim)}
     for name in sorted(wanted - known):
+        if name == OWN:
+            raise NotFound("the knowledge base has no claim of its own, in claims/NAME.sql")
         raise NotFound(f"there is no claim {quoted(name)}{did_you_mean(name, known)}")
-    return [claim for claim in _claims() if not wanted or wanted & _names(claim)]
+    return [claim for claim in listed if not wanted or wanted & _names(claim)]
 
 
-def subjects() -> set[str]:
-    """The folders that hold a claim."""
-    return {claim.id.partition("/")[0] for claim in _claims()}
+def subjects(folder: Path | None = None) -> set[str]:
+    """The subjects that have a claim."""
+    return {claim.id.partition("/")[0] for claim in chosen(folder=folder)}
 
 
 def reading(tables: Collection[str]) -> list[Claim]:
@@ -97,29 +139,44 @@ def _names(claim: Claim) -> set[str]:
 
 def run(pool: QueryPool, claim: Claim, seconds: float | None = None) -> Verdict:
     """Test a claim on the stored data, in a worker."""
+    if claim.error:
+        return _faulty(claim, claim.error)
     try:
         with pool.worker() as worker:
             return worker.call(seconds, _judge, claim)
     except (NotBuilt, OverBudget) as error:
         return _verdict(claim, note=f"not tested: {error}")
-    except SqlError as error:
+    except (SqlError, SqlRefused, BadInput) as error:
+        if claim.file:
+            return _faulty(claim, files.located(error, claim.file, claim.sql_line))
         # The query runs on sound data, so this is a row that a function could not read.
         return _verdict(claim, ok=False, note=f"the query failed on the stored rows: {error}")
 
 
+def _faulty(claim: Claim, error: str) -> Verdict:
+    return _verdict(claim, note=f"not tested: {error}", error=error)
+
+
 def _verdict(claim: Claim, **found: Any) -> Verdict:
-    stated = {name: value for name, value in vars(claim).items() if name != "visible_from"}
-    return Verdict(**stated | found)
+    stated = ("id", "source", "statement", "expect", "sql")
+    return Verdict(**{name: getattr(claim, name) for name in stated}, **found)
 
 
 def _judge(context: QueryContext, claim: Claim) -> Verdict:
-    with context.sandbox().bind(Query(claim.sql, {})) as bound:
+    with context.sandbox().bind(Query(files.in_place(claim.sql, claim.sql_line), {})) as bound:
+        names = [name.lower() for name in bound.columns]
+        if (names.count("case"), names.count("holds")) != (1, 1):
+            raise BadInput('the query must have one column named "case", and one named holds')
+        if (kind := bound.types[names.index("holds")]).id != "boolean":
+            raise BadInput(f"the column holds must be true or false, and its type is {kind}")
         tally = resources.read("sql/store/tally_claim.sql").replace("{claim}", bound.source)
         ((cases, against, examples),) = bound.execute(tally).fetchall()
     bounds: dict[str, int] = {}
     if claim.visible_from:
-        for dataset in {DATASET_OF_TABLE[table] for table in bound.coverage}:
+        for dataset in {DATASET_OF_TABLE[table] for table in bound.coverage} & DATASETS.keys():
             bounds |= context.store.open(dataset).bounds
+    for name in sorted(claim.visible_from.keys() - bounds.keys()):
+        raise BadInput(f"visible_from names {quoted(name)}, which bounds no table that is read")
     ok, note = _agreement(claim, cases, against, bounds)
     return _verdict(
         claim,
