@@ -237,12 +237,14 @@ class ColumnReader:
     `function` names an SQL function that gives the stored spelling. `spell` does so in Python, and
     must be quick. `through` names a column that identifies the same object, on which equality is
     tested instead. `order` is SQL for the key that labels are sorted by, with `$label` in it.
+    `meanings` say in a menu what each of its usual values stands for.
     """
 
     function: str | None = None
     spell: Callable[[str], str] = str
     through: str | None = None
     order: str | None = None
+    meanings: Mapping[str, str] = field(default_factory=dict)
 
 
 # For a column of capital letters, such as outcomes.
@@ -263,6 +265,8 @@ class Game:
     rules: str
     # Texts to try, each with a remark.
     examples: tuple[tuple[str, str], ...]
+    # The position from which its Play button starts, if its page can be played on.
+    first_game: str | None = None
     # The name in the menu, the words above the text box, and the name in `cgtkb batch`.
     short_title: str | None = None
     prompt: str | None = None

@@ -86,6 +86,8 @@ class FormAnswer:
     universes: dict[str, InUniverse]
     refuted_by: Refutations | None = None
     searched: str | None = None
+    left_tombstone: bool | None = None
+    right_tombstone: bool | None = None
     basis: Basis
 
 

@@ -39,7 +39,7 @@ class Address:
             for each in (value if isinstance(value, list) else [value])
             if each is not None
         ]
-        query = urlencode(given, safe=",*:()/", errors="replace")
+        query = urlencode(given, safe=",*:;()/", errors="replace")
         return quote(self.path, safe="/,()", errors="replace") + f"?{query}" * bool(query)
 
 

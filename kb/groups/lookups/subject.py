@@ -162,6 +162,7 @@ GAME = Game(
         ("(1,2,3,4,5),(1,2,3)", "generators in cycles"),
         ("<a,b | a^4, b^2, (ab)^2>", "a presentation"),
     ),
+    first_game="D5",
     command="group",
     column_readers={
         "label": ColumnReader("group_label", order="string_split($label, '.')::BIGINT[]"),

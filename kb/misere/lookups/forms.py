@@ -248,6 +248,8 @@ def _without_search(g: Form, position: str | None, moves: Moves, basis: Basis) -
         p_free=g.is_p_free,
         left_end_like=g.end_like[LEFT],
         right_end_like=g.end_like[RIGHT],
+        left_tombstone=g.tombstones[LEFT],
+        right_tombstone=g.tombstones[RIGHT],
         left_options=left,
         right_options=right,
         universes={},

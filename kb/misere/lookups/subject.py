@@ -20,6 +20,7 @@ from kb.misere.lookups.problems import group, universe
 from kb.misere.lookups.problems.group import GROUP_TERMS
 from kb.misere.lookups.sets import SET_TERMS
 from kb.misere.universes.names import universe_named
+from kb.misere.universes.standard import UNIVERSES
 from kb.subject import (
     LETTERS,
     Answer,
@@ -141,6 +142,9 @@ def _position(text: str) -> str:
     return notation.parse(text).name or text
 
 
+_UNIVERSES = ColumnReader(
+    spell=_universe, meanings={name: each.description for name, each in UNIVERSES.items()}
+)
 GAME = Game(
     lookup=FORM,
     short_title="Misère",
@@ -156,13 +160,14 @@ GAME = Game(
         ("{.|{1|1}} + {-1|-1}", "two P-free forms whose sum is P"),
         ("domineering(2x3)", "a board of Domineering"),
     ),
+    first_game="*2 + -1",
     column_readers=dict.fromkeys(("form", "conjugate", "option", "simplest", "example"), "misere")
     | dict.fromkeys(("g", "h", "options", "left_options", "right_options"), "misere")
     | dict.fromkeys(("not_ge", "defeated_by", "generators"), "misere")
     | dict.fromkeys(("generator", "y", "invertible_not_p_free", "p_free_not_invertible"), "misere")
     | dict.fromkeys(("refuted_by", "equal_to", "larger_equal", "further_g"), "misere")
     | dict.fromkeys(("*outcome", "side", "strip"), LETTERS)
-    | {"universe": ColumnReader(spell=_universe), "position": ColumnReader(spell=_position)},
+    | {"universe": _UNIVERSES, "position": ColumnReader(spell=_position)},
     search=SearchHints(
         names="mis[eè]re|form",
         # Nobody writes a sum without a plus.

@@ -21,6 +21,7 @@ NIM_GAME = Game(
     rules="Take any number of stones from one heap, in normal or in misère play.",
     prompt="The sizes of the heaps",
     examples=(("3 4 5", "three heaps"), ("1 3 5 7", "the game of Marienbad")),
+    first_game="3 4 5",
     column_readers={"heaps": "nim", "*_winning_moves": "nim", "*outcome": LETTERS},
     search=SearchHints(
         names="nim(?:[- ](?:value|sum)(?: of)?)?|heaps", unlike=_SET_OF_NUMBERS, phrases=_PLAYS
@@ -39,6 +40,7 @@ NOTAKTO_GAME = Game(
         ("X../.X./...", "one board, row by row"),
         ("2*.........", "two empty boards"),
     ),
+    first_game="3*.........",
     tables=("notakto_boards", "notakto_positions", "notakto_monoid", "notakto_products"),
     column_readers=dict.fromkeys(("boards", "example"), "notakto")
     | dict.fromkeys(("board", "options"), "notakto_board")

@@ -172,6 +172,7 @@ GAME = Game(
         ("{16}", "the least opening whose outcome is unknown"),
         ("{}", "the start of a game"),
     ),
+    first_game="{}",
     column_readers=dict.fromkeys(("position", "enclosure", "assumes", "book"), _POSITIONS)
     | dict.fromkeys(("outcome", "probably"), LETTERS)
     | {"generators": ColumnReader(through="position")},

@@ -3,6 +3,7 @@
 
 const LONGEST_ADDRESS = 8000;
 const POLL_MILLISECONDS = 1500;
+const LEAST_IN_VIEW = 150;
 
 function enhanceEditor(form) {
   const area = form.elements.sql;
@@ -68,6 +69,29 @@ function showWhatWasAsked(form) {
   });
 }
 
+// A move or a sort loads a new page. It opens with the board or the rows where they were.
+function keepPlace(part) {
+  const landmark = part.querySelector("figure, .scroll") ?? part;
+  const leave = () => {
+    const { top } = landmark.getBoundingClientRect();
+    const across = part.querySelector(".scroll, .picture")?.scrollLeft ?? 0;
+    sessionStorage.setItem("place", JSON.stringify({ id: part.id, top, across }));
+  };
+  part.addEventListener("submit", leave);
+  part.addEventListener("click", ({ target }) => {
+    if (/#(play|rows|column-)/.test(target.closest("a")?.getAttribute("href"))) leave();
+  });
+  if (lastPlace?.id !== part.id || !location.hash) return;
+  const restore = () => {
+    part.querySelector(".scroll, .picture")?.scrollTo({ left: lastPlace.across });
+    const { top, height } = landmark.getBoundingClientRect();
+    const staysInView = lastPlace.top + height > LEAST_IN_VIEW && location.hash !== "#rows";
+    if (lastPlace.top >= 0 || staysInView) scrollBy(0, top - lastPlace.top);
+  };
+  restore();
+  addEventListener("load", restore); // after the browser's own jump to the fragment
+}
+
 document.querySelectorAll('form[autocomplete="off"]').forEach(showWhatWasAsked);
 document.querySelectorAll(".console form.editor").forEach(enhanceEditor);
 document.querySelectorAll("#live[data-pending]").forEach(awaitClaims);
@@ -75,3 +99,8 @@ for (const box of document.querySelectorAll("[data-centred]")) {
   box.scrollLeft = (box.scrollWidth - box.clientWidth) / 2;
 }
 if (navigator.clipboard) document.querySelectorAll("a[data-copy]").forEach(copyOnClick);
+
+// Last, since a browser that blocks cookies refuses storage too.
+const lastPlace = JSON.parse(sessionStorage.getItem("place"));
+sessionStorage.removeItem("place");
+document.querySelectorAll("[data-keep-place]").forEach(keepPlace);

@@ -37,6 +37,11 @@ from service.pages.subjects import common
 from service.pages.subjects.play import play
 
 NAMES: dict[Game, str] = {"gen": "GENERATE", "dng": "DO NOT GENERATE"}
+_RULES: dict[Game, str] = {
+    "gen": "Choose a new element in turn. Whoever makes those chosen generate the group wins.",
+    "dng": "Choose a new element in turn. Those chosen may never generate the group, and whoever "
+    "cannot move loses.",
+}
 _ON_A_PAGE = 128
 _LONGEST_TITLE = 40
 _LARGEST_SHOWN_TABLE = 32
@@ -58,7 +63,8 @@ class _Game:
     names: dict[str, str] | None
 
     @property
-    def chosen(self) -> str:
+    def label(self) -> str:
+        """The elements chosen."""
         listed = self.answer.chosen
         return self.question.chosen if listed is None else ",".join(listed)
 
@@ -68,8 +74,14 @@ class _Game:
 
     @property
     def address(self) -> Address:
-        game = None if self.game == "gen" else self.game
-        return self.home.but(chosen=self.chosen or None, game=game)
+        return self.at(self.label)
+
+    @property
+    def rule(self) -> str:
+        return _RULES[self.game]
+
+    def at(self, label: str) -> Address:
+        return self.home.but(chosen=label or None, game=None if self.game == "gen" else self.game)
 
     @property
     def is_over(self) -> bool:
@@ -77,7 +89,9 @@ class _Game:
 
     @property
     def outcome(self) -> str | None:
-        return self.verdict.outcome if self.verdict else None
+        if self.verdict is None:  # The group is generated, which loses DO NOT GENERATE.
+            return "N" if self.answer.chosen else None
+        return self.verdict.outcome
 
     def best(self) -> str:
         if self.verdict is None or self.verdict.best_move is None:
@@ -85,7 +99,7 @@ class _Game:
         return self.verdict.best_move
 
     def after(self, move: str) -> _Game:
-        chosen = f"{self.chosen},{move}" if self.chosen else move
+        chosen = f"{self.label},{move}" if self.label else move
         question = replace(self.question, chosen=chosen, diagram=False)
         answer = self.backend.answer(LOOKUP, question, self.seconds)
         after = replace(self, question=question, answer=answer)
@@ -150,9 +164,7 @@ def page(backend: Backend, text: str | None = None) -> Response:
         orders=None if pictures["cayley"] else _orders(game),
         facts=facts.stored_facts(backend.store, answer),
         neighbours=facts.neighbours(answer),
-        twin=api(
-            "groups", group=answer.group, table=given.get("table"), chosen=game.chosen or None
-        ),
+        twin=api("groups", group=answer.group, table=given.get("table"), chosen=game.label or None),
         finding=found,
         budgets=common.longer_budgets(backend, given),
     )

@@ -23,6 +23,8 @@ from service.pages.drawing import forms
 from service.pages.drawing.svg import Picture
 from service.pages.rendering import download, render
 from service.pages.subjects import common
+from service.pages.subjects.misere_play import FormInPlay, turn_in
+from service.pages.subjects.play import play
 
 # A label may be far longer than the text that was typed. Past this, that text is the address.
 _LONGEST_CANONICAL = 2_000
@@ -65,6 +67,9 @@ def form(backend: Backend) -> Response:
     name = expression.name or _spelling(tree.label if tree else None, given["form"])
     insist_on(address := page_of("misere", name).but(**universe), given)
     answer = backend.answer(FORM, question, seconds)
+    here = address.but(budget=common.own_budget(given))
+    position = FormInPlay(backend, here, answer, turn_in(given), seconds)
+    game = play(position, given)
     pictures = {
         "tree": forms.tree(tree, name, _address) if tree else None,
         "strip": _strip(answer, name),
@@ -81,7 +86,9 @@ def form(backend: Backend) -> Response:
         "subjects/misere.html",
         answer=answer,
         name=name,
-        here=address.but(budget=common.own_budget(given)),
+        here=here,
+        position=position,
+        game=game,
         tree=tree,
         pictures=pictures,
         legend=legend,

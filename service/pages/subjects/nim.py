@@ -41,9 +41,22 @@ def _first_difference(before: tuple[object, ...] | str, after: tuple[object, ...
 class _SolvedPosition(ABC):
     """A position on a page, whose outcome is read from its lookup's answer."""
 
+    position: Heaps | Boards
+
     @property
     @abstractmethod
     def answer(self) -> NimAnswer | NotaktoAnswer: ...
+
+    @abstractmethod
+    def at(self, label: str) -> Address: ...
+
+    @property
+    def label(self) -> str:
+        return self.position.label
+
+    @property
+    def address(self) -> Address:
+        return self.at(self.label)
 
     @property
     def is_over(self) -> bool:
@@ -67,9 +80,13 @@ class _Nim(_SolvedPosition):
         return self.backend.answer(NIM, (self.position, self.convention), 0)
 
     @property
-    def address(self) -> Address:
+    def rule(self) -> str:
+        result = "wins" if self.convention == "normal" else "loses"
+        return f"Take any number of stones from one heap. Whoever takes the last stone {result}."
+
+    def at(self, label: str) -> Address:
         convention = None if self.convention == "normal" else self.convention
-        return page_of("nim", self.position.label).but(play=convention)
+        return page_of("nim", label).but(play=convention)
 
     def best(self) -> str:
         after = self.answer.best_move or ()
@@ -100,9 +117,15 @@ class _Notakto(_SolvedPosition):
         return self.backend.answer(NOTAKTO, (self.position, self.convention), 0)
 
     @property
-    def address(self) -> Address:
+    def rule(self) -> str:
+        return (
+            "Mark X on any live board. Three in a row kills a board, and whoever kills the last "
+            f"{'wins' if self.convention == 'normal' else 'loses'}."
+        )
+
+    def at(self, label: str) -> Address:
         convention = None if self.convention == "misere" else self.convention
-        return page_of("notakto", self.position.label).but(play=convention)
+        return page_of("notakto", label).but(play=convention)
 
     def best(self) -> str:
         before, after = self.position.grids, self.answer.best_move or ()

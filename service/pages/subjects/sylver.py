@@ -19,7 +19,7 @@ from kb.sylver.knowledge.deduction import Knowledge
 from kb.sylver.knowledge.facts import Fact
 from kb.sylver.lookups import figure, moves, replies
 from kb.sylver.lookups.stored import sources, user_solves
-from kb.sylver.lookups.subject import LOOKUP, REPLIES, Question
+from kb.sylver.lookups.subject import GAME, LOOKUP, REPLIES, Question
 from service.backend import Backend
 from service.http import arguments
 from service.pages.addresses import Address, insist_on, page_of
@@ -49,7 +49,18 @@ class _Game:
 
     @property
     def address(self) -> Address:
-        address = page_of("sylver", self.position.label)
+        return self.at(self.label)
+
+    @property
+    def label(self) -> str:
+        return self.position.label
+
+    @property
+    def rule(self) -> str:
+        return GAME.rules
+
+    def at(self, label: str) -> Address:
+        address = page_of("sylver", label)
         flags = {"citations": self.citations, "book": self.book}
         unused = {name: "false" for name, is_used in flags.items() if not is_used}
         return address.but(**unused, budget=self.budget)
