@@ -251,6 +251,10 @@ class ColumnReader:
 LETTERS = ColumnReader(spell=str.upper)
 
 
+def _is_named(pattern: str, table: str, column: str) -> bool:
+    return fnmatchcase(f"{table}.{column}" if "." in pattern else column, pattern)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Game:
     """A kind of object that one text names: a position, a group, a form.
@@ -275,6 +279,8 @@ class Game:
     tables: tuple[str, ...] = ()
     # By COLUMN or TABLE.COLUMN, with * for any text. A function's name is short for its reader.
     column_readers: Mapping[str, ColumnReader | str] = field(default_factory=dict)
+    # The columns that a page shows first, of a table or of a batch's answer, named in the same way.
+    chief_columns: tuple[str, ...] = ()
     search: SearchHints = SearchHints()
     # What follows /ROUTE/ in the address of a label's page, if it is not given as an argument.
     path: Callable[[str], str] | None = None
@@ -300,10 +306,20 @@ class Game:
         """The parameter that takes the text of an object."""
         return self.lookup.parameters[0]
 
+    def chief(self, columns: Sequence[str], table: str = "") -> list[str]:
+        """Those of some columns that a page shows first, in order."""
+        found = (
+            column
+            for pattern in self.chief_columns
+            for column in columns
+            if _is_named(pattern, table, column)
+        )
+        return list(dict.fromkeys(found))
+
     def reader(self, table: str, column: str) -> ColumnReader:
         """The reader of a column of one of its tables. By default a value is taken as typed."""
         for pattern, found in self.column_readers.items():
-            if fnmatchcase(f"{table}.{column}" if "." in pattern else column, pattern):
+            if _is_named(pattern, table, column):
                 return ColumnReader(found) if isinstance(found, str) else found
         return ColumnReader()
 

@@ -56,6 +56,8 @@ def claims(
     if as_json:
         print(jsontext.dumps({"claims": verdicts}))
     else:
+        if failing := [verdict.id for verdict in verdicts if verdict.counterexamples]:
+            note(printable(f"Refuted by a stored case: {', '.join(failing)}."))
         counts = f"{tally[True]} ok, {tally[False]} not ok, {tally[None]} that the data cannot tell"
         note(f"{counts}, {faulty} with an error." if faulty else f"{counts}.")
     if tally[False] or faulty:

@@ -2,14 +2,19 @@
 
 import json
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from markupsafe import Markup, escape
 
+from kb.query.export.formats import FORMATS, Format
 from kb.query.query import Page
-from kb.registry import GAME_OF_TABLE, GAMES, label_in
+from kb.query.saved.claims import Claim
+from kb.registry import GAME_OF_TABLE, GAMES, SUBJECT_OF_GAME, label_in
 from kb.subject import Link
 from kb.text.messages import short
 from service.pages.addresses import LONGEST_LINK, address_of, page_of
@@ -24,16 +29,20 @@ _WIDE_INTEGER = re.compile("-?[0-9]{16,}")
 
 @dataclass(frozen=True)
 class Result:
-    """The rows of a query that a page shows. `truncated` says that the query has more."""
+    """The rows of a query that a page shows. `truncated` says that the query has more.
+
+    If there is a `claim`, the column `case` holds its cases.
+    """
 
     columns: list[str]
     rows: list[list[Any]]
     numeric: list[bool]
     truncated: bool
     coverage: dict[str, str]
+    claim: Claim | None = None
 
     @classmethod
-    def of(cls, page: Page) -> "Result":
+    def of(cls, page: Page, claim: Claim | None = None) -> "Result":
         """Decode a page of JSON rows, up to the most cells that a page shows."""
         shown = page.rows[: max(1, _MOST_CELLS // len(page.columns))]
         rows = [_decoded(row, len(page.columns)) for row in shown]
@@ -43,9 +52,41 @@ class Result:
         ]
         truncated = page.truncated or len(shown) < len(page.rows)
         blank = [False] * len(page.columns)
-        return cls(page.columns, rows, numeric or blank, truncated, page.coverage)
+        return cls(page.columns, rows, numeric or blank, truncated, page.coverage, claim)
 
-    def blank(self, row: list[Any], place: int) -> Markup:
+    @property
+    def formats(self) -> list[Format]:
+        """The formats that can hold these rows."""
+        return [each for each in FORMATS.values() if each.name != "bfile" or self._is_sequence]
+
+    @property
+    def _is_sequence(self) -> bool:
+        """Whether the rows are pairs of integers n and a(n), for consecutive n."""
+        values = (value for row in self.rows for value in row)
+        if len(self.columns) != 2 or not self.rows or not all(map(_is_integer, values)):
+            return False
+        indices = [Decimal(n) for n, _ in self.rows]
+        return all(after - before == 1 for before, after in pairwise(indices))
+
+    @cached_property
+    def _routes(self) -> Collection[str]:
+        """The games that a cell may name: those of the subjects that the query read, if any."""
+        read = [GAME_OF_TABLE[table].route for table in self.coverage if table in GAME_OF_TABLE]
+        return {game.route for route in read for game in SUBJECT_OF_GAME[route].games} or GAMES
+
+    def shown(self, row: list[Any], place: int) -> Markup:
+        """A cell as markup."""
+        value, column = row[place], self.columns[place]
+        if value is None:
+            return self._blank(row, place)
+        if self.claim and column == "case" and isinstance(value, str):
+            return case(value, self.claim)
+        if self.claim and column == "case" and isinstance(value, list):
+            # As DuckDB writes a list of integers, which is how a verdict names the case.
+            return case(f"[{', '.join(map(str, value))}]", self.claim)
+        return cell(value, column, self._routes)
+
+    def _blank(self, row: list[Any], place: int) -> Markup:
         """A NULL cell as markup: what its game shows instead, if anything."""
         named, column = dict(zip(self.columns, row, strict=True)), self.columns[place]
         for game in filter(None, map(GAME_OF_TABLE.get, self.coverage)):
@@ -61,6 +102,10 @@ def _decoded(row: str, width: int) -> list[Any]:
         return list(json.loads(row, parse_float=Decimal))
     except (RecursionError, ValueError):
         return ["(too deeply nested to show; download the result)"] * width
+
+
+def _is_integer(value: object) -> bool:
+    return is_number(value) and not isinstance(value, Decimal)
 
 
 def is_number(value: object) -> bool:
@@ -95,28 +140,42 @@ def link(route: str, text: str, longest: int = 200) -> Markup:
     return Markup('<a href="{}">{}</a>').format(str(page_of(route, text)), label(text, longest))
 
 
-def cell(value: Any, column: str, depth: int = 0) -> Markup:
-    """A cell of a result as markup, with its labels linked."""
+def case(text: str, claim: Claim) -> Markup:
+    """A case of a claim, such as `G + H` or `G in B`, linked to its page or label by label."""
+    if (game := claim.game) is None or len(text) > _LONGEST_CELL:
+        return cell(text, "case")
+    if target := game.link_case(text, claim.id):
+        return Markup('<a href="{}">{}</a>').format(str(address_of(target)), label(text))
+    pieces = re.split("([,:]? )", text)
+    shown = []
+    for before, word in zip(["", "", *pieces], pieces, strict=False):
+        kind = label_in(word, game.case_column) if before != "clause" else None
+        shown.append(link(kind.route, word) if kind and kind.route else escape(word))
+    return Markup().join(shown)
+
+
+def cell(value: Any, column: str, routes: Collection[str] = GAMES, depth: int = 0) -> Markup:
+    """A cell of a result as markup, with its labels linked to the games at `routes`."""
     if value is None:
         return Markup('<span class="null">null</span>')
     if isinstance(value, bool):
         return Markup("true" if value else "false")
     if isinstance(value, str):
-        return _text(value, column)
+        return _text(value, column, routes)
     if not isinstance(value, (list, dict)):
         return escape(value)
     if depth == _DEEPEST:
         return Markup("…")
     if isinstance(value, dict):
         fields = list(value.items())[:_MOST_ITEMS]
-        items = [escape(f"{short(key)}: ") + cell(each, key, depth + 1) for key, each in fields]
+        items = [escape(f"{short(key)}: ") + cell(x, key, routes, depth + 1) for key, x in fields]
     else:
-        items = [cell(each, column, depth + 1) for each in value[:_MOST_ITEMS]]
+        items = [cell(each, column, routes, depth + 1) for each in value[:_MOST_ITEMS]]
     if len(value) > _MOST_ITEMS:
         items.append(_omitted(len(value) - _MOST_ITEMS, "items"))
     opening, closing = "{}" if isinstance(value, dict) else "[]"
     whole = opening + Markup(", ").join(items) + closing
-    if target := _link_of_list(value, column):
+    if target := _link_of_list(value, column, routes):
         return Markup('<a href="{}">{}</a>').format(str(address_of(target)), whole)
     if not depth and len(items) > _LONGEST_UNFOLDED:
         folded = Markup("<details><summary>{}{}, …{} {}</summary><div>{}</div></details>")
@@ -127,15 +186,16 @@ def cell(value: Any, column: str, depth: int = 0) -> Markup:
     return whole
 
 
-def _link_of_list(value: Any, column: str) -> Link | None:
+def _link_of_list(value: Any, column: str, routes: Collection[str]) -> Link | None:
     is_short_list = isinstance(value, list) and 0 < len(value) <= _MOST_ITEMS
     if not (is_short_list and all(type(item) is int for item in value)):
         return None
-    return next(filter(None, (game.link_list(value, column) for game in GAMES.values())), None)
+    return next(filter(None, (GAMES[each].link_list(value, column) for each in routes)), None)
 
 
-def _text(text: str, column: str) -> Markup:
-    if len(text) <= LONGEST_LINK and (kind := label_in(text, column)) and kind.route:
+def _text(text: str, column: str, routes: Collection[str]) -> Markup:
+    kind = label_in(text, column) if len(text) <= LONGEST_LINK else None
+    if kind and kind.route and kind.route in routes:
         return link(kind.route, text, _LONGEST_CELL)
     shown = escape(text[:_LONGEST_CELL])
     if len(text) > _LONGEST_CELL:

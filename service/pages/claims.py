@@ -1,19 +1,16 @@
 """The claims. Testing them all can take minutes, so a page shows those that are done so far."""
 
-import re
-
 from flask import Response
-from markupsafe import Markup, escape
 
 from kb.core.errors import NotFound, quoted
 from kb.query.browse import editor
 from kb.query.saved import claims
 from kb.query.saved.files import OWN
-from kb.registry import GAMES, label_in
+from kb.registry import GAMES
 from service.backend import Backend
 from service.http import arguments
 from service.pages import cells
-from service.pages.addresses import Address, address_of, go_to
+from service.pages.addresses import Address, go_to
 from service.pages.rendering import render
 
 _TITLES = {OWN: "Your own"} | {route: game.title for route, game in GAMES.items()}
@@ -36,7 +33,7 @@ def index(backend: Backend) -> Response:
         groups=groups,
         titles={route: title for route, title in _TITLES.items() if route in claimed},
         verdicts={claim.id: verdicts.get(claim.id) for claim in wanted},
-        case=case,
+        case=cells.case,
     )
 
 
@@ -49,18 +46,4 @@ def one(backend: Backend, name: str) -> Response:
         raise NotFound(f"there is no claim {quoted(name)}")
     (claim,) = wanted
     verdict, queries = backend.claims.ready(wanted).get(name), editor.queries_of(claim)
-    return render("claim.html", claim=claim, verdict=verdict, queries=queries, case=case)
-
-
-def case(text: str, claim: claims.Claim) -> Markup:
-    """A case of a claim, such as `G + H` or `G in B`, linked to its page or label by label."""
-    if (game := claim.game) is None:
-        return escape(text)
-    if link := game.link_case(text, claim.id):
-        return Markup('<a href="{}">{}</a>').format(str(address_of(link)), cells.label(text))
-    pieces = re.split("([,:]? )", text)
-    shown = []
-    for before, word in zip(["", "", *pieces], pieces, strict=False):
-        kind = label_in(word, game.case_column) if before != "clause" else None
-        shown.append(cells.link(kind.route, word) if kind and kind.route else escape(word))
-    return Markup().join(shown)
+    return render("claim.html", claim=claim, verdict=verdict, queries=queries, case=cells.case)

@@ -11,8 +11,8 @@ from kb.query.export import formats
 from kb.query.export.download import Export
 from kb.query.overview import overview
 from kb.query.query import DEFAULT_ROWS, DIALECTS, Query
-from kb.query.saved import queries
-from kb.registry import FUNCTIONS
+from kb.query.saved import claims, queries
+from kb.registry import DATASETS, FUNCTIONS
 from service.backend import Backend
 from service.http import arguments, downloads
 from service.http.errors import STATUS
@@ -38,6 +38,7 @@ class _Run:
     here: Address
     twin: Address
     limit: int = DEFAULT_ROWS
+    claim: claims.Claim | None = None
     result: Result | None = None
     chart: Chart | None = None
     error: Error | None = None
@@ -53,7 +54,11 @@ def sql_editor(backend: Backend) -> Response:
     values = {name: lowered.get(f"param.{name}") for name in names}
     used = {f"param.{name}": value for name, value in values.items() if value is not None}
     asked = {"sql": text, **used, "dialect": None if dialect == DIALECTS[0] else dialect}
-    run = _Run(Address("/sql", asked), api("sql", **asked))
+    # The query may list the cases of a claim, which are linked as that claim's page links them.
+    claim = given.get("claim") or None
+    known = claims.chosen(folder=backend.store.folder) if claim else ()
+    listed = next((each for each in known if each.id == claim), None)
+    run = _Run(Address("/sql", asked).but(claim=claim), api("sql", **asked), claim=listed)
     is_ready = bool(text.strip()) and None not in values.values()
 
     def query() -> Query:
@@ -98,7 +103,7 @@ def _execute(
             run.here, run.twin = run.here.but(limit=run.limit), run.twin.but(limit=run.limit)
         if "format" in given:
             return downloads.export(backend, Export(query(), formats.named(given["format"])), name)
-        run.result = Result.of(backend.page(query(), run.limit))
+        run.result = Result.of(backend.page(query(), run.limit), run.claim)
         run.chart = chart(run.result, given.get("scale"))
         if "svg" in given:
             return download({"chart": run.chart.picture if run.chart else None}, given["svg"])
@@ -115,9 +120,10 @@ def _page(backend: Backend, template: str, run: _Run, **context: object) -> Resp
         is_linkable=len(str(run.here)) <= LONGEST_LINK,
         titles=TITLES,
         limits=sorted({*_LIMITS, run.limit}),
-        formats=formats.FORMATS.values(),
-        overview=overview(backend.store),
-        coverage_columns=editor.coverage_columns(backend.store),
+        formats=run.result.formats if run.result else (),
+        overview=overview(backend.store, DATASETS),
+        derived=editor.derived_tables(),
+        coverage_columns=editor.coverage_columns(),
         functions=FUNCTIONS.values(),
         queries=queries.saved_queries(backend.store.folder).values(),
         **context,

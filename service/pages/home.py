@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from flask import Response
 
 from kb.query.browse import editor
-from kb.query.overview import overview
+from kb.query.overview import TableInfo, overview
 from kb.query.saved import claims
 from kb.query.saved.queries import saved_queries
 from kb.registry import DATASETS, GAMES, LOOKUPS
@@ -79,6 +79,8 @@ def _stored(backend: Backend, reading: Reading) -> object:
 
 def _matches(backend: Backend, text: str) -> list[_Match]:
     """Games, terms, tables, queries and claims: by exact name, by name, then by description."""
+    tables: list[TableInfo | editor.Outline] = [*overview(backend.store, DATASETS).tables]
+    tables += editor.derived_tables()
     everything = [
         _Match("Game", g.title, f"/{g.route}", g.rules, (g.title, g.route, *_ABOUT_A_GAME))
         for g in GAMES.values()
@@ -89,7 +91,7 @@ def _matches(backend: Backend, text: str) -> list[_Match]:
     ]
     everything += [
         _Match("Table", t.table_name, f"/tables/{t.table_name}", t.statement, (t.table_name,))
-        for t in overview(backend.store).tables
+        for t in tables
     ]
     everything += [
         _Match("Saved query", q.title, f"/sql/{q.name}", q.description, (q.name, q.title))

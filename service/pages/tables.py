@@ -9,7 +9,7 @@ from kb.query.export import formats
 from kb.query.export.download import Export
 from kb.query.overview import TableInfo, overview
 from kb.query.query import Query
-from kb.registry import DATASET_OF_TABLE
+from kb.registry import DATASET_OF_TABLE, GAME_OF_TABLE
 from kb.text.messages import did_you_mean
 from service.backend import Backend
 from service.http import downloads
@@ -65,12 +65,14 @@ def table(backend: Backend, name: str) -> Response:
         here=here,
         screen=screen,
         result=screen and Result.of(screen.page),
+        places=_places(found),
         at=at,
         last=here.but(_before=_LAST),
         sql=sql,
         error=failure,
         tests=TESTS,
-        formats=formats.FORMATS.values(),
+        # No table is a sequence, which is all that a b-file can hold.
+        formats=[each for each in formats.FORMATS.values() if each.name != "bfile"],
     )
 
 
@@ -82,6 +84,13 @@ def _table(backend: Backend, name: str) -> TableInfo:
         if each.table_name == name:
             return each
     raise NotBuilt(f"the table {name} is not built; run: cgtkb build {DATASET_OF_TABLE[name]}")
+
+
+def _places(found: TableInfo) -> list[int]:
+    """The indices of a table's columns, with those first that say what a row is and who wins."""
+    names = [each.name for each in found.columns]
+    chief = GAME_OF_TABLE[found.table_name].chief(names, found.table_name)
+    return [names.index(name) for name in dict.fromkeys([*chief, *names])]
 
 
 def _pairs() -> list[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 
 from kb.subject import Label
 
@@ -10,6 +11,7 @@ _FACTOR = r"(?:(?:[ZSADQ]|Dic)[1-9][0-9]*|(?:P?SL|GL)\([0-9]+,[0-9]+\))"
 _NAME = re.compile(rf"{_FACTOR}(?: x {_FACTOR})*")
 _PRESENTATION = re.compile(r"<(?:g1[-0-9eg^*=,|()\[\] ]*| \| )>")
 _ELEMENT = re.compile(r"e|(?:r(?:\^[0-9]+)?)?f?|(?:g[0-9]+(?:\^[0-9]+)?\*?)+|(?:\([0-9,]*\))+")
+_GROUP_COLUMN = re.compile(r"(?<![a-z])(label|name|(sub)?group|quotient)s?(?![a-z])")
 _ELEMENT_COLUMN = re.compile(r"barnes_witness|generators|reply|.*_moves?")
 
 _TYPESET = (
@@ -40,13 +42,31 @@ def _whole(pattern: re.Pattern[str]) -> Callable[[str, str], bool]:
     return lambda text, column: column != "universe" and bool(pattern.fullmatch(text))
 
 
+@cache
+def _count(order: int) -> int | None:
+    from kb.groups.catalogue.small_groups import count
+
+    return count(order)
+
+
+def _names_a_group(text: str, column: str) -> bool:
+    """Whether a cell is a group. The column must say so, since 5.4 may be a lemma."""
+    if not _GROUP_COLUMN.search(column):
+        return False
+    if not _NUMBER.fullmatch(text):
+        return bool(_NAME.fullmatch(text))
+    order, number = map(int, text.split("."))
+    return number <= (_count(order) or number)
+
+
 def _is_element(text: str, column: str) -> bool:
     return bool(text and _ELEMENT_COLUMN.fullmatch(column) and _ELEMENT.fullmatch(text))
 
 
 LABELS = (
-    Label(_whole(_NUMBER), str, "groups"),
-    Label(_whole(_NAME), _latex, "groups"),
+    Label(_names_a_group, _latex, "groups"),
+    Label(_whole(_NUMBER), str, None),
+    Label(_whole(_NAME), _latex, None),
     Label(_whole(_PRESENTATION), _latex, None),
     Label(_is_element, _latex, None),
 )

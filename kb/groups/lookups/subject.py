@@ -169,6 +169,10 @@ GAME = Game(
         "name": ColumnReader(through="label"),
         "*outcome": LETTERS,
     },
+    chief_columns=(
+        *("label", "name", "group_classes.group_*", "class_id", "n", "first_move", "reply"),
+        *("gen_outcome", "gen_nim*", "dng_outcome", "dng_nim*", "???_winning_move*"),
+    ),
     search=SearchHints(
         names="groups?",
         like=r"[A-Za-z]{1,10}[_({/]*[0-9]|[0-9]+\.[0-9]+$|.*\)\s*,?\s*\("

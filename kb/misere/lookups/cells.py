@@ -5,19 +5,20 @@ import re
 from kb.misere.forms import printing
 from kb.subject import Label, Link
 
-_BRACED = re.compile(r"\*|(?=.*\|)\{[-0-9{}|.,#*]+\}")
-_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,8}")
+_BRACED = re.compile(r"(?=.*\|)\{[-0-9{}|.,#*]+\}")
+_SHORT = re.compile(r"\*|0|-?[1-9][0-9]{0,8}")
 _RULESET = re.compile(r"(domineering|cricket|maze)\([0-9A-Z,./|]*\)")
-# The text of an integer is a form only in a column that is named as one that holds forms.
+# A star or the text of an integer is a form only in a column that is named as one that holds forms.
 _FORM_COLUMN = re.compile(
     r"(.*_)?(forms?|conjugate|options?|simplest|example|g|h|x|sum|not_ge|defeated_by|generators?"
-    r"|y|refuted_by)(_[0-9]+)?|misere(_add|_simplify)?\(.*"
+    r"|y|refuted_by|equal_to|larger_equal|further_end|invertible_not_p_free|p_free_not_invertible)"
+    r"(_[0-9]+)?|misere(_add|_simplify)?\(.*"
 )
 
 
 def _is_form(text: str, column: str) -> bool:
     """Whether the text of a cell in this column is the label of a form."""
-    if _INTEGER.fullmatch(text):
+    if _SHORT.fullmatch(text):
         return bool(_FORM_COLUMN.fullmatch(column))
     return bool(_BRACED.fullmatch(text)) and text.count("{") == text.count("}")
 

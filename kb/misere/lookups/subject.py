@@ -168,6 +168,10 @@ GAME = Game(
     | dict.fromkeys(("refuted_by", "equal_to", "larger_equal", "further_g"), "misere")
     | dict.fromkeys(("*outcome", "side", "strip"), LETTERS)
     | {"universe": _UNIVERSES, "position": ColumnReader(spell=_position)},
+    chief_columns=(
+        *("misere_values.simplest", "form", "position", "generator", "g", "h", "universe", "side"),
+        *("outcome", "relation", "simplest", "p_free", "invertible"),
+    ),
     search=SearchHints(
         names="mis[eè]re|form",
         # Nobody writes a sum without a plus.

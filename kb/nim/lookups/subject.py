@@ -23,6 +23,7 @@ NIM_GAME = Game(
     examples=(("3 4 5", "three heaps"), ("1 3 5 7", "the game of Marienbad")),
     first_game="3 4 5",
     column_readers={"heaps": "nim", "*_winning_moves": "nim", "*outcome": LETTERS},
+    chief_columns=("heaps", "play", "*outcome", "nim_value", "*winning_moves"),
     search=SearchHints(
         names="nim(?:[- ](?:value|sum)(?: of)?)?|heaps", unlike=_SET_OF_NUMBERS, phrases=_PLAYS
     ),
@@ -46,6 +47,7 @@ NOTAKTO_GAME = Game(
     | dict.fromkeys(("board", "options"), "notakto_board")
     | dict.fromkeys(("monoid_value", "element", "x", "y", "product"), ColumnReader(spell=element))
     | {"*outcome": LETTERS},
+    chief_columns=("board", "boards", "element", "play", "*outcome", "monoid_value", "nim_value"),
     search=SearchHints(
         names="notakto|boards?", unlike=_SET_OF_NUMBERS, like=r"[Xx./ ,-]{3,}$", phrases=_PLAYS
     ),

@@ -1,15 +1,14 @@
 """What the writer of a query needs: its parameters, the schema, and queries to start from."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 
 from kb.core import resources
-from kb.core.errors import NotBuilt
 from kb.query.overview import Column
 from kb.query.saved.claims import Claim
-from kb.registry import READABLE
-from kb.store.datasets import DatasetFile, Store
+from kb.registry import RECORDS
+from kb.store.datasets import host
 
 _MOST_PARAMETERS = 100
 _SKIPPED = r"""'[^']*(?:'|\Z)|"[^"]*(?:"|\Z)|--[^\n]*|/\*.*?(?:\*/|\Z)|\$(\w*)\$.*?(?:\$\1\$|\Z)"""
@@ -33,16 +32,35 @@ def looks_like_a_query(text: str) -> bool:
     return bool(re.match(r"\s*(select|from|with|summarize|describe|pivot)\s", text, re.IGNORECASE))
 
 
-def coverage_columns(store: Store) -> list[Column]:
-    """The columns of the table `coverage`, from any dataset, since each has it."""
-    for dataset in READABLE:
-        with suppress(NotBuilt):
-            return store.open(dataset).derived(_coverage_columns)
-    return []
+@dataclass(frozen=True)
+class Outline:
+    """A table as its schema alone describes it."""
+
+    table_name: str
+    statement: str
+    columns: list[Column]
 
 
-def _coverage_columns(file: DatasetFile) -> list[Column]:
-    return [Column(*row) for row in file.rows("store/columns.sql", table="coverage")]
+@cache
+def derived_tables() -> list[Outline]:
+    """The derived tables. Their rows are not made, since that can take seconds."""
+    return [
+        Outline(each.table, each.statement, _columns(each.dataset, each.table))
+        for each in RECORDS.values()
+    ]
+
+
+@cache
+def coverage_columns() -> list[Column]:
+    """The columns of the table `coverage`."""
+    return _columns("coverage", "coverage")
+
+
+def _columns(schema: str, table: str) -> list[Column]:
+    with host() as connection:
+        connection.execute(resources.read(f"sql/schema/{schema}.sql"))
+        listed = connection.execute(resources.read("sql/store/columns.sql"), {"table": table})
+        return [Column(*row) for row in listed.fetchall()]
 
 
 def first_query() -> str:

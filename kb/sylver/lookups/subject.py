@@ -176,6 +176,7 @@ GAME = Game(
     column_readers=dict.fromkeys(("position", "enclosure", "assumes", "book"), _POSITIONS)
     | dict.fromkeys(("outcome", "probably"), LETTERS)
     | {"generators": ColumnReader(through="position")},
+    chief_columns=("position", "outcome", "winning_moves", "winning_moves_complete", "nim_value"),
     search=SearchHints(
         names="s[yi]lver(?: coinage)?|position|opening(?: move)?|(?:numerical )?semigroup",
         like=r"(\w+\s*:?=\s*)?(NumericalSemigroup|[-{\[(<⟨\\$]*[0-9])",

@@ -135,7 +135,7 @@ def test_the_claims_page_gives_each_statement_with_its_counts(client):
     for verdict in client.get("/api/v1/claims").json["claims"]:
         entry = page.text.partition(f"{verdict['id']} {verdict['statement']}")[2]
         assert f" {verdict['cases']:,} case" in re.search(r" [0-9,]+ cases? ", entry)[0]
-    assert len([link for link in page.links() if link.startswith("/claims/")]) == len(
+    assert len({link for link in page.links() if link.startswith("/claims/")}) == len(
         claims.chosen()
     )
 
