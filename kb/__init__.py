@@ -1,6 +1,7 @@
 """A knowledge base of combinatorial games.
 
-`connect` opens the stored tables. Each subject is a package, such as `kb.sylver`.
+`connect` opens the stored tables, and `figure` draws a position.
+Each subject is a package, such as `kb.sylver`.
 """
 
 from __future__ import annotations
@@ -15,16 +16,20 @@ from kb.core.version import __version__
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+    from kb.drawing.figure import Figure
+
 __all__ = [
     "BadInput",
     "Basis",
     "Error",
+    "Figure",
     "NotBuilt",
     "NotFound",
     "OverBudget",
     "TooLarge",
     "__version__",
     "connect",
+    "figure",
 ]
 
 
@@ -37,3 +42,36 @@ def connect(folder: str | PathLike[str] | None = None) -> DuckDBPyConnection:
     from kb.query.session import connect_for_user
 
     return connect_for_user(folder)
+
+
+def figure(
+    subject: str,
+    shown: object,
+    kind: str | None = None,
+    *,
+    legend: bool = True,
+    colour: bool | None = None,
+    budget: float = 10,
+    folder: str | PathLike[str] | None = None,
+    **options: object,
+) -> Figure:
+    """A figure of a subject's object, which is given as a text, a position, a form or an answer.
+
+    `kind` picks among the subject's figures. The `options` are the flags of `cgtkb figure`.
+
+    >>> figure("group", "D4", game="dng")
+    <Figure: The structure diagram of DO NOT GENERATE on D4>
+    """
+    from kb.drawing.figure import Figure
+    from kb.figures import draw
+
+    return Figure(draw(subject, shown, kind, options, budget, folder), legend, colour)
+
+
+def __getattr__(name: str) -> object:
+    """Import `Figure` on first use, since every command imports this package and few draw."""
+    if name != "Figure":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from kb.drawing.figure import Figure
+
+    return Figure

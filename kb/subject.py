@@ -21,6 +21,7 @@ from kb.text.lists import SeveralInputs, separate_lines
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from kb.drawing.picture import Picture
     from kb.store.datasets import DatasetFile, Store
 
 Question = TypeVar("Question")
@@ -255,6 +256,20 @@ def _is_named(pattern: str, table: str, column: str) -> bool:
     return fnmatchcase(f"{table}.{column}" if "." in pattern else column, pattern)
 
 
+class FigureKind(NamedTuple):
+    """One of the figures of a game's objects.
+
+    `draw` takes an answer and the arguments given, and runs within a budget. `options` are the
+    arguments that it or the lookup reads. One whose example is `false` is true by default,
+    and is described by what turning it off does. `asks` are what the lookup needs for the figure.
+    """
+
+    name: str
+    draw: Callable[[Any, Mapping[str, str]], Picture]
+    options: tuple[Parameter, ...] = ()
+    asks: Mapping[str, str] = {}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Game:
     """A kind of object that one text names: a position, a group, a form.
@@ -282,6 +297,8 @@ class Game:
     # The columns that a page shows first, of a table or of a batch's answer, named in the same way.
     chief_columns: tuple[str, ...] = ()
     search: SearchHints = SearchHints()
+    # The first is the one that `cgtkb figure` draws by default.
+    figures: tuple[FigureKind, ...] = ()
     # What follows /ROUTE/ in the address of a label's page, if it is not given as an argument.
     path: Callable[[str], str] | None = None
     # Fields of the answer that are longer than a spreadsheet's cell.

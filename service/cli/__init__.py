@@ -8,7 +8,7 @@ import typer
 
 from kb.core.version import __version__
 from kb.registry import SUBJECTS
-from service.cli import batch, building, claims, queries, serving, status, verify
+from service.cli import batch, building, claims, figure, queries, serving, status, verify
 from service.cli.subjects import commands_of
 
 app = typer.Typer(
@@ -32,6 +32,7 @@ app.command(context_settings=_FREE_TEXT)(queries.export)
 app.command()(queries.query)
 app.command()(claims.claims)
 app.command()(batch.batch)
+app.command(context_settings=_FREE_TEXT)(figure.figure)
 
 
 def _version(asked: bool) -> None:

@@ -13,19 +13,20 @@ from kb.query.overview import overview
 from kb.query.query import DEFAULT_ROWS, DIALECTS, Query
 from kb.query.saved import claims, queries
 from kb.registry import DATASETS, FUNCTIONS
+from kb.text.flags import whole_number
 from service.backend import Backend
 from service.http import arguments, downloads
 from service.http.errors import STATUS
+from service.pages import charts
 from service.pages.addresses import LONGEST_LINK, Address, api
 from service.pages.cells import Result
-from service.pages.drawing.chart import Chart, chart
 from service.pages.failures import TITLES
-from service.pages.rendering import download, render, whole_number
+from service.pages.rendering import PICTURE_FILES, download, render, wants_file
 
 MOST_ROWS = 10_000
 _LIMITS = (100, DEFAULT_ROWS, MOST_ROWS)
 # These steer the page, and are no parameter of a saved query.
-_OWN = ("limit", "format", "svg", "scale")
+_OWN = ("limit", "format", *PICTURE_FILES, *charts.ARGUMENTS)
 
 
 @dataclass
@@ -40,7 +41,7 @@ class _Run:
     limit: int = DEFAULT_ROWS
     claim: claims.Claim | None = None
     result: Result | None = None
-    chart: Chart | None = None
+    picker: charts.Picker | None = None
     error: Error | None = None
 
 
@@ -104,9 +105,11 @@ def _execute(
         if "format" in given:
             return downloads.export(backend, Export(query(), formats.named(given["format"])), name)
         run.result = Result.of(backend.page(query(), run.limit), run.claim)
-        run.chart = chart(run.result, given.get("scale"))
-        if "svg" in given:
-            return download({"chart": run.chart.picture if run.chart else None}, given["svg"])
+        run.picker = charts.picker(run.result, given)
+        run.here = run.here.but(**{key: given.get(key) or None for key in charts.ARGUMENTS})
+        if wants_file(given):
+            drawn = run.picker and run.picker.chart
+            return download({"chart": drawn.picture if drawn else None}, given)
     except Error as error:
         run.error = error
     return None

@@ -11,13 +11,15 @@ from flask import Response, request
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from kb.core.errors import BadInput, NotFound, quoted
+from kb.core.errors import NotFound, quoted
 from kb.core.version import __version__
+from kb.drawing.figure import Figure
+from kb.drawing.picture import Picture
 from kb.query.saved import claims
 from kb.registry import GAME_OF_TABLE, GAMES, SUBJECTS
+from kb.text.flags import truth
 from kb.text.messages import counted, number, short
 from service.pages import addresses, cells, glossary
-from service.pages.drawing.svg import Picture, swatch
 
 FOLDER = Path(__file__).parent
 
@@ -29,6 +31,12 @@ HEADERS = {
     "Content-Security-Policy": POLICY,
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
+}
+# The formats of a picture, each with its extension and its media type.
+PICTURE_FILES = {
+    "svg": ("svg", "image/svg+xml"),
+    "tikz": ("tex", "application/x-tex"),
+    "dot": ("dot", "text/vnd.graphviz"),
 }
 
 # A message may start with a name or a symbol, such as t, whose case has a meaning.
@@ -48,27 +56,25 @@ def render(template: str | list[str], status: int = 200, **context: object) -> R
     return Response(text.encode(errors="replace"), status, HEADERS, mimetype="text/html")
 
 
-def download(pictures: Mapping[str, Picture | None], name: str) -> Response:
-    """One of a page's pictures, as a file."""
-    if (picture := pictures.get(name)) is None:
+def wants_file(given: Mapping[str, str]) -> bool:
+    """Whether a page is asked for one of its pictures as a file, as by `svg=NAME`."""
+    return any(each in given for each in PICTURE_FILES)
+
+
+def download(pictures: Mapping[str, Picture | None], given: Mapping[str, str]) -> Response:
+    """The picture of a page that is asked for, as a file."""
+    form = next(each for each in PICTURE_FILES if each in given)
+    if (picture := pictures.get(given[form])) is None:
         known = ", ".join(key for key in pictures if pictures[key]) or "none"
-        raise NotFound(f"there is no picture {quoted(name)} on this page; it has {known}")
+        raise NotFound(f"there is no picture {quoted(given[form])} on this page; it has {known}")
+    legend = truth(given.get("legend"), "legend", default=True)
+    text = Figure(
+        picture, legend, truth(given.get("colour"), "colour", default=form == "svg")
+    ).text(form)
+    extension, mimetype = PICTURE_FILES[form]
     stem = re.sub("[^A-Za-z0-9.]+", "-", picture.stem).strip("-")[:80]
-    headers = HEADERS | {"Content-Disposition": f'attachment; filename="{stem}.svg"'}
-    return Response(picture.file(), 200, headers, mimetype="image/svg+xml")
-
-
-def whole_number(
-    given: Mapping[str, str], name: str, default: int, most: int, least: int = 1
-) -> int:
-    """A page's integer parameter, checked against its range."""
-    if not (text := given.get(name, "").strip()):
-        return default
-    if not re.fullmatch("[0-9]{1,18}", text) or not least <= int(text) <= most:
-        raise BadInput(
-            f"{name} must be a whole number from {least} to {most:,}, not {quoted(text)}"
-        )
-    return int(text)
+    headers = HEADERS | {"Content-Disposition": f'attachment; filename="{stem}.{extension}"'}
+    return Response(text.encode(errors="replace"), 200, headers, mimetype=mimetype)
 
 
 def sentence(message: object) -> str:
@@ -116,7 +122,6 @@ def _environment() -> Environment:
         link=cells.link,
         page_of=addresses.page_of,
         static=_static,
-        swatch=swatch,
         term=_term,
         typed=addresses.typed,
         version=__version__,

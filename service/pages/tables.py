@@ -10,13 +10,14 @@ from kb.query.export.download import Export
 from kb.query.overview import TableInfo, overview
 from kb.query.query import Query
 from kb.registry import DATASET_OF_TABLE, GAME_OF_TABLE
+from kb.text.flags import whole_number
 from kb.text.messages import did_you_mean
 from service.backend import Backend
 from service.http import downloads
 from service.http.errors import STATUS
 from service.pages.addresses import Address, go_to
 from service.pages.cells import Result
-from service.pages.rendering import render, whole_number
+from service.pages.rendering import render
 
 _SIZE, _LARGEST_SIZE = 50, 1_000
 _FORM_FIELDS = ("_column", "_test", "_value")

@@ -37,6 +37,11 @@ def _latex(text: str) -> str:
     return text
 
 
+def element_latex(text: str) -> str | None:
+    """An element in LaTeX, unless it has a name that a user gave it."""
+    return _latex(text) if text and _ELEMENT.fullmatch(text) else None
+
+
 def _whole(pattern: re.Pattern[str]) -> Callable[[str, str], bool]:
     # D1 is also a universe of forms.
     return lambda text, column: column != "universe" and bool(pattern.fullmatch(text))

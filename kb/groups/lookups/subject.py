@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from kb.groups.answers import GroupAnswer
+from kb.groups.lookups.figures import FIGURES
 from kb.groups.lookups.labels import LABELS
 from kb.subject import (
     LETTERS,
@@ -180,6 +181,7 @@ GAME = Game(
         respell=_respell,
         own_phrases={r"(?:in )?gap|convention=gap": {"convention": "gap"}},
     ),
+    figures=FIGURES,
     path=str,
     lost_zeros=_lost_zeros,
     not_in_batch=("structure", "cayley_table", "element_names"),

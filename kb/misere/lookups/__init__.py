@@ -7,6 +7,6 @@
 - `stored_witnesses`: the search of the stored forms for one that refutes an inequality.
 - `sql_functions`: `misere_add` and the other SQL functions.
 - `cells`: the forms in a query's result.
-- `figure`: the layout of a game tree, and of the outcomes of G + k.
+- `figures`: the game tree, and the outcomes of G + k.
 - `recheck`: stored rows worked out again, for `cgtkb verify`.
 """

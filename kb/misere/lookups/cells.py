@@ -23,7 +23,7 @@ def _is_form(text: str, column: str) -> bool:
     return bool(_BRACED.fullmatch(text)) and text.count("{") == text.count("}")
 
 
-def _latex(label: str) -> str:
+def form_latex(label: str) -> str:
     """Return a label in LaTeX that needs no package.
 
     A rule stands for the tombstone, whose symbol would need the package amssymb.
@@ -36,7 +36,7 @@ def _ruleset_latex(position: str) -> str:
 
 
 LABELS = (
-    Label(_is_form, _latex, "misere"),
+    Label(_is_form, form_latex, "misere"),
     Label(lambda text, _: bool(_RULESET.fullmatch(text)), _ruleset_latex, "misere"),
 )
 

@@ -16,6 +16,7 @@ from kb.misere.answers import (
 )
 from kb.misere.forms import notation
 from kb.misere.lookups import cells, compare, forms, recheck, sets, sql_functions, sums
+from kb.misere.lookups.figures import FIGURES
 from kb.misere.lookups.problems import group, universe
 from kb.misere.lookups.problems.group import GROUP_TERMS
 from kb.misere.lookups.sets import SET_TERMS
@@ -178,6 +179,7 @@ GAME = Game(
         unlike=r"[0-9]+(\s+[0-9]+)+|\{\}",
         like=r".*(\||\\mid|\*|\\overline)",
     ),
+    figures=FIGURES,
     link_case=cells.link_case,
     case_column="form",
 )

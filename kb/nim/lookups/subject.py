@@ -1,6 +1,7 @@
 """The declaration of Nim and Notakto for the registry: their games, tables and SQL functions."""
 
 from kb.nim.lookups.cells import LABELS, link_boards_case, link_heaps, link_heaps_case
+from kb.nim.lookups.figures import BOARDS, HEAPS
 from kb.nim.lookups.question import NIM, NOTAKTO
 from kb.nim.lookups.recheck import rechecks
 from kb.nim.lookups.sql_functions import SQL_FUNCTIONS
@@ -27,6 +28,7 @@ NIM_GAME = Game(
     search=SearchHints(
         names="nim(?:[- ](?:value|sum)(?: of)?)?|heaps", unlike=_SET_OF_NUMBERS, phrases=_PLAYS
     ),
+    figures=HEAPS,
     link_list=link_heaps,
     link_case=link_heaps_case,
 )
@@ -51,6 +53,7 @@ NOTAKTO_GAME = Game(
     search=SearchHints(
         names="notakto|boards?", unlike=_SET_OF_NUMBERS, like=r"[Xx./ ,-]{3,}$", phrases=_PLAYS
     ),
+    figures=BOARDS,
     link_case=link_boards_case,
 )
 

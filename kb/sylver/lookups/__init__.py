@@ -5,6 +5,6 @@
 - `compute`: an answer that is not stored, by `invariants` and theorems, and then by
   `play_finite` or `play_infinite`. `explain` puts the prover's result into words.
 - `informed`: what is known already, added to an answer. `replies`: the ledger of a position.
-- `figure`, `moves`: what a position's page shows.
+- `figures`, `moves`: what a position's page shows.
 - `recheck`: stored rows, worked out again for `cgtkb verify`.
 """

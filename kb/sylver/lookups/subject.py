@@ -27,6 +27,7 @@ from kb.sylver.knowledge import shipped
 from kb.sylver.knowledge.deduction import is_small
 from kb.sylver.lookups import replies
 from kb.sylver.lookups.compute import compute, work_out
+from kb.sylver.lookups.figures import FIGURES
 from kb.sylver.lookups.invariants import unfinished
 from kb.sylver.lookups.stored import derived, played, solved, sources
 from kb.sylver.lookups.stored.answers import stored
@@ -181,6 +182,7 @@ GAME = Game(
         names="s[yi]lver(?: coinage)?|position|opening(?: move)?|(?:numerical )?semigroup",
         like=r"(\w+\s*:?=\s*)?(NumericalSemigroup|[-{\[(<⟨\\$]*[0-9])",
     ),
+    figures=FIGURES,
     path=lambda label: label.strip("{}") or "{}",
 )
 

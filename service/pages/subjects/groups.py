@@ -13,13 +13,15 @@ from functools import partial
 from flask import Response
 
 from kb.core.errors import BadInput, Busy, OverBudget, quoted
+from kb.drawing.picture import Picture
 from kb.groups.algebra.group import Group
 from kb.groups.algebra.permutations import Generated
 from kb.groups.algebra.presented import Presented
 from kb.groups.answers import GameVerdict, GroupAnswer
 from kb.groups.games.class_type import Game
 from kb.groups.limits import LARGEST_LISTED, LARGEST_TABLE, SMALL
-from kb.groups.lookups import facts, figure
+from kb.groups.lookups import facts
+from kb.groups.lookups.figures import drawing, layout
 from kb.groups.lookups.question import Question
 from kb.groups.lookups.subject import LOOKUP
 from kb.groups.notation import familiar
@@ -27,16 +29,14 @@ from kb.groups.notation.convention import parse_convention
 from kb.groups.notation.groups import parse_group
 from kb.query import jobs
 from kb.query.browse import object_query
+from kb.text.flags import whole_number
 from service.backend import Backend
 from service.http import arguments
 from service.pages.addresses import Address, api, insist_on, page_of
-from service.pages.drawing import groups as drawing
-from service.pages.drawing.svg import Picture
-from service.pages.rendering import download, render, whole_number
+from service.pages.rendering import download, render, wants_file
 from service.pages.subjects import common
 from service.pages.subjects.play import play
 
-NAMES: dict[Game, str] = {"gen": "GENERATE", "dng": "DO NOT GENERATE"}
 _RULES: dict[Game, str] = {
     "gen": "Choose a new element in turn. Whoever makes those chosen generate the group wins.",
     "dng": "Choose a new element in turn. Those chosen may never generate the group, and whoever "
@@ -125,17 +125,17 @@ def page(backend: Backend, text: str | None = None) -> Response:
         return common.introduction(backend, "groups")
     spelled = given.get("as") or text
     question = LOOKUP.question(given | ({} if spelled is None else {"group": spelled}))
-    rules, seconds = _game(given), common.seconds(backend, given)
+    rules, seconds = drawing.game_of(given), common.seconds(backend, given)
     answer = backend.answer(LOOKUP, question, seconds)
     home = _home(question, answer, text, given).but(budget=common.own_budget(given))
     game = _Game(backend, question, answer, rules, seconds, home, _names(backend, question, answer))
     # The address is in the geometric convention, whichever was asked for.
     insist_on(game.address.but(convention=None), given)
-    table, name = play(game, given), answer.name or answer.label or answer.group or "the group"
+    table = play(game, given)
     answer = facts.renamed(answer, game.names)
-    if "svg" in given:
-        return download(_pictures(answer, rules, name, LARGEST_TABLE), given["svg"])
-    elements, pictures = _elements(answer), _pictures(answer, rules, name, _LARGEST_SHOWN_TABLE)
+    if wants_file(given):
+        return download(_pictures(answer, rules, LARGEST_TABLE), given)
+    elements, pictures = _elements(answer), _pictures(answer, rules, _LARGEST_SHOWN_TABLE)
     first = whole_number(given, "from", 1, max(len(elements), 1))
     at_once = max(1, min(_ON_A_PAGE, table.room))
     found = None
@@ -149,14 +149,14 @@ def page(backend: Backend, text: str | None = None) -> Response:
         game=table,
         home=home,
         rules=game.game,
-        names=NAMES,
+        names=drawing.NAMES,
         verdict=answer.gen if rules == "gen" else answer.dng,
         typed=_typed(answer),
         generators=facts.generator_names(game.names),
         elements=elements,
         shown=range(first, min(first + at_once, len(elements) + 1)),
         pictures=pictures,
-        is_merged=answer.structure and figure.is_merged(answer.structure),
+        is_merged=answer.structure and layout.is_merged(answer.structure),
         other_notation=facts.has_other_notation(answer),
         is_named=answer.cayley_table and drawing.is_named(answer.cayley_table),
         wants_diagram=question.diagram,
@@ -168,14 +168,6 @@ def page(backend: Backend, text: str | None = None) -> Response:
         finding=found,
         budgets=common.longer_budgets(backend, given),
     )
-
-
-def _game(given: dict[str, str]) -> Game:
-    word = given.get("game", "").strip().lower() or "gen"
-    for game in NAMES:
-        if word == game:
-            return game
-    raise BadInput(f"game must be gen or dng, not {quoted(given['game'])}")
 
 
 def _home(
@@ -226,16 +218,12 @@ def _elements(answer: GroupAnswer) -> tuple[str, ...]:
     return tuple(dict.fromkeys((*(answer.chosen or ()), *moves)))
 
 
-def _pictures(
-    answer: GroupAnswer, game: Game, name: str, largest_table: int
-) -> dict[str, Picture | None]:
+def _pictures(answer: GroupAnswer, game: Game, largest_table: int) -> dict[str, Picture | None]:
     pictures = dict[str, Picture | None](structure=None, cayley=None)
     if answer.structure and answer.structure.classes:
-        nodes = figure.layout(answer.structure, game)
-        pictures["structure"] = drawing.structure(nodes, name, NAMES[game])
+        pictures["structure"] = drawing.structure(answer, game)
     if answer.cayley_table and len(answer.cayley_table.elements) <= largest_table:
-        subgroup = (answer.generated or ()) if answer.dng else answer.cayley_table.elements[:1]
-        pictures["cayley"] = drawing.cayley(answer.cayley_table, name, subgroup)
+        pictures["cayley"] = drawing.cayley(answer)
     return pictures
 
 

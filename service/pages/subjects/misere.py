@@ -5,9 +5,10 @@ from functools import partial
 
 from flask import Response
 
-from kb.core.errors import NotBuilt, NotFound, OverBudget, quoted
+from kb.core.errors import NotBuilt, NotFound, OverBudget, TooLarge, quoted
+from kb.drawing.picture import Picture
 from kb.misere.answers import FormAnswer
-from kb.misere.lookups import figure
+from kb.misere.lookups.figures import drawing, layout
 from kb.misere.lookups.problems.group import GROUP_UNIVERSES
 from kb.misere.lookups.subject import COMPARE, FORM, GROUP, SET, SUM, UNIVERSE
 from kb.misere.problems.goldilocks import SEARCHED_EDGES
@@ -19,9 +20,7 @@ from service.backend import Backend
 from service.http import arguments
 from service.pages.addresses import LONGEST_LINK, Address, insist_on, page_of
 from service.pages.cells import Result
-from service.pages.drawing import forms
-from service.pages.drawing.svg import Picture
-from service.pages.rendering import download, render
+from service.pages.rendering import download, render, wants_file
 from service.pages.subjects import common
 from service.pages.subjects.misere_play import FormInPlay, turn_in
 from service.pages.subjects.play import play
@@ -63,7 +62,7 @@ def form(backend: Backend) -> Response:
     universe = {"universe": question.universe.name} if question.universe else {}
     tree = None
     with suppress(OverBudget):
-        tree = jobs.run(backend.pool, partial(figure.tree, expression), seconds)
+        tree = jobs.run(backend.pool, partial(layout.tree, expression), seconds)
     name = expression.name or _spelling(tree.label if tree else None, given["form"])
     insist_on(address := page_of("misere", name).but(**universe), given)
     answer = backend.answer(FORM, question, seconds)
@@ -71,17 +70,19 @@ def form(backend: Backend) -> Response:
     position = FormInPlay(backend, here, answer, turn_in(given), seconds)
     game = play(position, given)
     pictures = {
-        "tree": forms.tree(tree, name, _address) if tree else None,
+        "tree": drawing.tree(tree, name, _address) if tree else None,
         "strip": _strip(answer, name),
     }
-    if "svg" in given:
-        return download(pictures, given["svg"])
+    if wants_file(given):
+        if tree:
+            printed = partial(drawing.printed_tree, given["form"], given)
+            pictures["tree"] = jobs.run(backend.pool, printed, seconds)
+        return download(pictures, given)
     found = None
     if tree and tree.label and answer.edges is not None:
         found = object_query.tried(
             backend.store, "misere_forms", edges=answer.edges, form=tree.label
         )
-    legend = [(forms.disc(each), each) for each in "LNPR"]
     return render(
         "subjects/misere.html",
         answer=answer,
@@ -91,8 +92,6 @@ def form(backend: Backend) -> Response:
         game=game,
         tree=tree,
         pictures=pictures,
-        legend=legend,
-        tombstone=forms.tombstone(),
         universes=UNIVERSES,
         terms=_TERMS,
         finding=found,
@@ -101,12 +100,13 @@ def form(backend: Backend) -> Response:
 
 
 def _strip(answer: FormAnswer, name: str) -> Picture | None:
-    cells = answer.strip and answer.tipping and figure.strip(answer.strip, answer.tipping)
-    if not cells:
-        return None
     # Names of subpositions are defined after the form, so nothing can be added there.
     is_plain = len(name) <= _LONGEST_CANONICAL and "where" not in name
-    return forms.strip(cells, name, lambda k: _address(f"{name} + {k}") if is_plain else None)
+    with suppress(OverBudget, TooLarge):
+        return drawing.strip(
+            answer, name, lambda k: _address(f"{name} + {k}") if is_plain else None
+        )
+    return None
 
 
 def _page(backend: Backend, name: str, given: dict[str, str], **context: object) -> Response:

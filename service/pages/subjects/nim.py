@@ -12,18 +12,18 @@ from flask import Response
 from kb.core import limits
 from kb.core.errors import BadInput, quoted
 from kb.nim import Boards, Heaps, NimAnswer, NotaktoAnswer
+from kb.nim.lookups.figures import boards, heaps
 from kb.nim.lookups.question import NIM, NOTAKTO
 from kb.nim.notation import Play
 from kb.query.browse import object_query
+from kb.text.flags import whole_number
 from service.backend import Backend
 from service.http import arguments
 from service.pages.addresses import Address, insist_on, page_of
-from service.pages.drawing import boards, heaps
-from service.pages.rendering import download, render, whole_number
+from service.pages.rendering import download, render, wants_file
 from service.pages.subjects import common
 from service.pages.subjects.play import GameInPlay, play
 
-_ON_A_PAGE = 24
 _MOVE = re.compile(rf"([0-9]{{1,4}}):([0-9]{{1,{limits.DIGITS}}})")
 
 
@@ -146,7 +146,7 @@ class _Notakto(_SolvedPosition):
 def _shown(given: dict[str, str], count: int, at_once: int) -> range:
     """Return the numbers of the heaps or boards that this page draws."""
     first = whole_number(given, "from", 1, max(count, 1))
-    return range(first, min(first + max(1, min(at_once, _ON_A_PAGE)), count + 1))
+    return range(first, min(first + max(1, min(at_once, heaps.MOST_DRAWN)), count + 1))
 
 
 def _move_address(in_play: GameInPlay, first: int, second: int) -> str:
@@ -166,8 +166,8 @@ def nim(backend: Backend) -> Response:
     largest = min(max(answer.heaps, default=0), heaps.MOST_STONES)
     shown = _shown(given, len(answer.heaps), in_play.room // max(largest, 1))
     picture = heaps.picture(answer, shown, partial(_move_address, in_play)) if shown else None
-    if "svg" in given:
-        return download({"heaps": picture}, given["svg"])
+    if wants_file(given):
+        return download({"heaps": picture}, given)
     return render(
         "subjects/nim.html",
         answer=answer,
@@ -177,7 +177,6 @@ def nim(backend: Backend) -> Response:
         shown=shown,
         picture=picture,
         most_stones=heaps.MOST_STONES,
-        legend=[(heaps.stone(True), "wins"), (heaps.stone(False), "loses")],
         finding=object_query.tried(backend.store, "nim_positions", heaps=list(stored.sizes)),
     )
 
@@ -191,13 +190,9 @@ def notakto(backend: Backend) -> Response:
     insist_on(game.address, given)
     in_play, answer, stored = play(game, given), game.answer, game.position.canonical
     shown = _shown(given, len(answer.boards), in_play.room // 9)
-    pictures = []
-    for number in shown:
-        each = answer.components[number - 1]
-        value = each.monoid_value if answer.play == "misere" else f"∗{each.nim_value}"
-        pictures.append(boards.board(number, each, value, partial(_move_address, in_play, number)))
-    if "svg" in given:
-        return download({"boards": boards.tiled(pictures) if pictures else None}, given["svg"])
+    pictures = [boards.board(answer, n, partial(_move_address, in_play, n)) for n in shown]
+    if wants_file(given):
+        return download({"boards": boards.tiled(answer, shown) if shown else None}, given)
     return render(
         "subjects/notakto.html",
         answer=answer,
@@ -205,7 +200,6 @@ def notakto(backend: Backend) -> Response:
         game=in_play,
         shown=shown,
         pictures=pictures,
-        legend=[(heaps.stone(True), "a square that wins")] * bool(answer.winning_moves),
         finding=object_query.tried(
             backend.store, "notakto_positions", count=len(stored.grids), boards=stored.label
         ),

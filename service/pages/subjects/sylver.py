@@ -17,14 +17,15 @@ from kb.sylver import Answer, Position, Replies, cited, notation
 from kb.sylver.knowledge import ledger_table
 from kb.sylver.knowledge.deduction import Knowledge
 from kb.sylver.knowledge.facts import Fact
-from kb.sylver.lookups import figure, moves, replies
+from kb.sylver.lookups import moves, replies
+from kb.sylver.lookups.figures import drawing, layout
 from kb.sylver.lookups.stored import sources, user_solves
 from kb.sylver.lookups.subject import GAME, LOOKUP, REPLIES, Question
+from kb.text.flags import whole_number
 from service.backend import Backend
 from service.http import arguments
 from service.pages.addresses import Address, insist_on, page_of
-from service.pages.drawing import numbers
-from service.pages.rendering import HEADERS, download, render, whole_number
+from service.pages.rendering import HEADERS, download, render, wants_file
 from service.pages.subjects import common
 from service.pages.subjects.play import play
 
@@ -113,22 +114,20 @@ def page(backend: Backend, text: str | None = None) -> Response:
         backend, position, question.citations, question.book, seconds, common.own_budget(given)
     )
     insist_on(game.address, given)
-    first = whole_number(given, "from", 1, figure.FURTHEST)
+    first = whole_number(given, "from", 1, layout.FURTHEST)
     table = play(game, given, is_proved=lambda each: not each.answer.basis.assumes)
     answer = replace(game.answer, position=position.label, generators=position.generators)
     ledger = _ledger(game, answer, replies.checked_up_to(given.get("up_to")))
     if "tex" in given:
         return _as_latex(ledger)
+    if wants_file(given):
+        printed = partial(drawing.figure, answer, {"first": given.get("from", ""), **given})
+        return download({"grid": jobs.run(backend.pool, printed, max(seconds, 1))}, given)
     shown = picture = None
     with suppress(OverBudget):
-        shown = jobs.run(backend.pool, partial(figure.grid, answer, first), max(seconds, 1))
+        shown = jobs.run(backend.pool, partial(layout.grid, answer, first), max(seconds, 1))
         room = first + table.room
-        picture = numbers.picture(
-            shown, position.label, lambda n: table.move(n) if n < room else None
-        )
-    if "svg" in given:
-        return download({"grid": picture}, given["svg"])
-    marks = [mark for mark in numbers.MEANINGS if shown and mark in shown.marks]
+        picture = drawing.playable(answer, shown, lambda n: table.move(n) if n < room else None)
     return render(
         "subjects/sylver.html",
         answer=answer,
@@ -141,7 +140,6 @@ def page(backend: Backend, text: str | None = None) -> Response:
         game=table,
         grid=shown,
         picture=picture,
-        legend=[(numbers.cell(mark, "n"), numbers.MEANINGS[mark]) for mark in marks],
         options=moves.options(game.knowledge, answer),
         parents=moves.parents(answer),
         reduced=moves.reduced(answer),

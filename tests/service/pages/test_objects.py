@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from kb.misere.forms.notation import parse
-from kb.misere.lookups import figure
+from kb.misere.lookups.figures import layout
 from tests import definitions, nim_rules
 from tests.documents import argument, visit
 
@@ -216,7 +216,7 @@ def test_the_grid_says_what_each_number_is(client):
 
 
 def test_the_cayley_table_of_z5_is_addition(client):
-    entries = words(picture(client, "/groups/Z5?svg=cayley"), "text")
+    entries = words(picture(client, "/groups/Z5?svg=cayley&legend=no"), "text")
     assert entries == [str(x) for i in range(5) for x in (i, i, *((i + j) % 5 for j in range(5)))]
 
 
@@ -233,7 +233,10 @@ def test_a_large_diagram_is_merged_and_says_so(client):
 
 
 def test_the_tree_and_the_strip_give_each_outcome_as_a_letter(client):
-    assert words(picture(client, "/misere?form={0|*}&svg=tree"), "text") == list("RNPNN")
+    assert words(picture(client, "/misere?form={0|*}&svg=tree&legend=no"), "text") == [
+        "{0|*}",
+        *"R0N*P0N0N",
+    ]
     titles = words(picture(client, "/misere?form={0|*}&svg=strip"), "title")
     assert titles[5:9] == ["G + 0 is R", "G + 1 is P", "G + 2 is N", "G + 3 is R"]
     assert len(words(picture(client, "/misere?form=500&svg=strip"), "title")) < 12
@@ -241,9 +244,9 @@ def test_the_tree_and_the_strip_give_each_outcome_as_a_letter(client):
 
 @pytest.mark.parametrize("form", ["{0,1|*,{-1|2}}", "*4", "{#,-2,*|.}", "domineering(3x4)", "40"])
 def test_in_a_tree_left_moves_go_left_and_no_nodes_touch(form):
-    level = [(figure.tree(parse(form)).root, 0)]
+    level = [(layout.tree(parse(form)).root, 0)]
     while level:
-        assert all(b - a >= 1 for (_, a), (_, b) in pairwise(level))
+        assert all(b - a > (g.width + h.width) / 2 for (g, a), (h, b) in pairwise(level))
         level = [(child, x + child.x) for node, x in level for child in node.children]
         assert all((child.x < 0) == (child.side == 0) for child, _ in level)
 
@@ -252,7 +255,9 @@ def test_boards_and_heaps_download(client):
     assert "Board 2: dead" in words(
         picture(client, "/notakto?boards=X........,XXX......&svg=boards"), "text"
     )
-    assert len(list(picture(client, "/nim?heaps=3,4&svg=heaps").iter(SVG + "circle"))) == 7
+    assert (
+        len(list(picture(client, "/nim?heaps=3,4&svg=heaps&legend=no").iter(SVG + "circle"))) == 7
+    )
 
 
 @pytest.mark.parametrize(

@@ -29,15 +29,16 @@ class DiagramNode:
     x: float
 
 
-def layout(diagram: Diagram, game: Game) -> list[DiagramNode]:
+def layout(diagram: Diagram, game: Game, merge: bool = True) -> list[DiagramNode]:
     """Place the nodes of one game's structure diagram on levels.
 
     Neighbours on a level are 1 apart, and every arrow leads to a greater level.
 
     When there are many classes, those with one order, one deficiency and the same nim-values are
-    drawn as one. An arrow then says that some class of the first has a move to one of the second.
+    drawn as one, unless `merge` is false. An arrow then says that some class of the first has a
+    move to one of the second.
     """
-    if not is_merged(diagram):
+    if not (merge and is_merged(diagram)):
         return _nodes(diagram, game, [[each] for each in diagram.classes])
     alike: dict[object, list[StructureClass]] = defaultdict(list)
     for each in diagram.classes:

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 
+from kb.core.errors import TooLarge
 from kb.misere.answers import Shifts
 from kb.misere.forms import printing
 from kb.misere.forms.expression import Expression
 from kb.misere.forms.form import LEFT, RIGHT, SIDES, Form, Outcome
 from kb.misere.forms.tipping import Tipping
 
-_MOST_NODES, _MOST_LEVELS, _MOST_ON_A_SIDE = 70, 9, 12
-_SLANT = 0.6
-_LONGEST_LABEL = 2_000
+MOST_LEVELS = 30
+_MOST_NODES, _USUAL_LEVELS, _MOST_ON_A_SIDE, _MOST_ASKED_NODES = 70, 9, 12, 1_000
+# In pixels: the width of a node with no caption, the gap between two, and an only child's offset.
+_NARROWEST, _GAP, _SLANT = 26, 8, 24
+_LONGEST_LABEL, _LONGEST_CAPTION, _LONGEST_AT_ROOT = 2_000, 25, 55
 _WHOLE_STRIP, _MOST_CELLS = 15, 200
 
 
@@ -20,16 +24,22 @@ _WHOLE_STRIP, _MOST_CELLS = 15, 200
 class GameTreeNode:
     """A node of a drawn game tree: a subposition, or a tombstone if it has no outcome.
 
-    `x` is measured from the parent, and neighbours are at least 1 apart. `hidden` counts the
-    options that are not drawn.
+    `caption` is its label if that is drawn. `x` is its centre, in pixels from its parent's.
+    `hidden` counts the options that are not drawn.
     """
 
     label: str
     outcome: Outcome | None
     side: int | None
+    caption: str = ""
     x: float = 0
     children: tuple[GameTreeNode, ...] = ()
     hidden: int = 0
+
+    @property
+    def width(self) -> float:
+        """The room that it needs. LaTeX puts space around a bar."""
+        return max(_NARROWEST, 10 + 7 * len(self.caption) + 5 * self.caption.count("|"))
 
 
 @dataclass(frozen=True)
@@ -37,29 +47,39 @@ class GameTree:
     """The top levels of a game tree, laid out. `label` is None when it would be very long."""
 
     root: GameTreeNode
-    levels: int
     is_whole: bool
     label: str | None
 
 
-def tree(expression: Expression) -> GameTree:
-    """Lay out as many whole levels as fit. Left's options lie to the left of their parent.
+def tree(
+    expression: Expression, levels: int = 0, captions: bool = True, widest: float = math.inf
+) -> GameTree:
+    """Lay out so many levels below the root, or by default as many whole ones as fit.
+
+    Left's options lie to the left of their parent.
 
     >>> from kb.misere.forms.notation import parse
     >>> [(each.label, each.x) for each in tree(parse("{0|1}")).root.children]
-    [('0', -0.6), ('1', 0.6)]
+    [('0', -17.0), ('1', 17.0)]
     """
     g = expression.form()
     level, count, depth = [g], 1, 0
-    while depth < min(g.birthday, _MOST_LEVELS):
+    while depth < min(g.birthday, levels or _USUAL_LEVELS):
         level = [option for form in level for side in SIDES for option in _drawn(form, side)]
         count += len(level)
-        if depth and count > _MOST_NODES:
+        if levels and count > _MOST_ASKED_NODES:
+            raise TooLarge(
+                f"more than {depth} levels of this tree have over {_MOST_ASKED_NODES:,} nodes"
+            )
+        if not levels and depth and count > _MOST_NODES:
             break
         depth += 1
-    root, contour = _placed(g, None, depth)
-    label = printing.typable(g, _LONGEST_LABEL)
-    return GameTree(root, len(contour), _is_whole(root), label)
+    while True:
+        root, contour = _placed(g, None, depth, captions)
+        width = max(high for _, high in contour) - min(low for low, _ in contour)
+        if levels or depth <= 1 or width <= widest:
+            return GameTree(root, _is_whole(root), printing.typable(g, _LONGEST_LABEL))
+        depth -= 1
 
 
 def _drawn(g: Form, side: int) -> tuple[Form, ...]:
@@ -70,20 +90,23 @@ def _is_whole(node: GameTreeNode) -> bool:
     return not node.hidden and all(map(_is_whole, node.children))
 
 
-# The least and greatest x on each level of a subtree.
+# The leftmost and the rightmost edge on each level of a subtree.
 _Contour = list[tuple[float, float]]
 
 
-def _placed(g: Form, side: int | None, depth: int) -> tuple[GameTreeNode, _Contour]:
-    node = GameTreeNode(printing.abridged(g, _LONGEST_LABEL), g.outcome, side)
+def _placed(g: Form, side: int | None, depth: int, captions: bool) -> tuple[GameTreeNode, _Contour]:
+    longest = _LONGEST_AT_ROOT if side is None else _LONGEST_CAPTION
+    caption = g.head if captions and g.length <= longest else ""
+    node = GameTreeNode(printing.abridged(g, _LONGEST_LABEL), g.outcome, side, caption)
+    own, bare = (-node.width / 2, node.width / 2), (-_NARROWEST / 2, _NARROWEST / 2)
     if not depth and g.options:
-        return replace(node, hidden=len(g.options)), [(0, 0), (0, 0)]
-    parts = [_placed(x, each, depth - 1) for each in SIDES for x in _drawn(g, each)]
+        return replace(node, hidden=len(g.options)), [own, bare]
+    parts = [_placed(x, each, depth - 1, captions) for each in SIDES for x in _drawn(g, each)]
     hidden = len(g.options) - len(parts)
     if g.tombstones[LEFT]:
-        parts.insert(0, (GameTreeNode("#", None, LEFT), [(0, 0)]))
+        parts.insert(0, (GameTreeNode("#", None, LEFT), [bare]))
     if g.tombstones[RIGHT]:
-        parts.append((GameTreeNode("#", None, RIGHT), [(0, 0)]))
+        parts.append((GameTreeNode("#", None, RIGHT), [bare]))
     places, below = _side_by_side(parts)
     left = [x for x, (child, _) in zip(places, parts, strict=True) if child.side == LEFT]
     right = places[len(left) :]
@@ -92,7 +115,7 @@ def _placed(g: Form, side: int | None, depth: int) -> tuple[GameTreeNode, _Conto
     else:
         centre = left[-1] + _SLANT if left else right[0] - _SLANT if right else 0
     children = (replace(child, x=x - centre) for x, (child, _) in zip(places, parts, strict=True))
-    contour = [(0.0, 0.0), *((low - centre, high - centre) for low, high in below)]
+    contour = [own, *((low - centre, high - centre) for low, high in below)]
     return replace(node, children=tuple(children), hidden=hidden), contour
 
 
@@ -102,7 +125,7 @@ def _side_by_side(parts: list[tuple[GameTreeNode, _Contour]]) -> tuple[list[floa
     whole: _Contour = []
     for _, contour in parts:
         gaps = (high - low for (_, high), (low, _) in zip(whole, contour, strict=False))
-        places.append(x := max(gaps, default=-2 * _SLANT) + 2 * _SLANT)
+        places.append(x := max(gaps, default=-_GAP) + _GAP)
         for level, (low, high) in enumerate(contour):
             if level < len(whole):
                 whole[level] = whole[level][0], high + x

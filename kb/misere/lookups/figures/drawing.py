@@ -1,0 +1,178 @@
+"""A form's game tree, and its strip of outcomes. Each outcome has a letter as well as a colour."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from kb.core.errors import OverBudget, TooLarge
+from kb.drawing.dot import Attributes, Graph
+from kb.drawing.picture import Key, Picture
+from kb.drawing.shapes import Box, Group, Line, Shape, Text, nowhere
+from kb.misere.answers import FormAnswer
+from kb.misere.forms import notation
+from kb.misere.forms.form import LEFT, Outcome
+from kb.misere.lookups.cells import form_latex
+from kb.misere.lookups.figures import layout
+from kb.misere.lookups.figures.layout import GameTree, GameTreeNode
+from kb.text.flags import truth, whole_number
+from kb.text.messages import short
+
+_ROW, _EDGE, _MARGIN = 21, 34, 3
+_CELL = 38
+# A wider tree would have text of under 6 points on the page of an article.
+_WIDEST_PRINTED = 770
+
+_WINNERS: dict[Outcome, str] = {
+    "L": "Left wins",
+    "R": "Right wins",
+    "N": "the first player wins",
+    "P": "the second player wins",
+}
+_SIDES = "Left’s moves go down to the left, and Right’s, dashed, to the right."
+_HIDDEN = "+n counts the options that are not drawn."
+
+
+class _Placed(NamedTuple):
+    node: GameTreeNode
+    x: float
+    level: int
+
+
+def printed_tree(text: str | None, given: Mapping[str, str]) -> Picture:
+    """Draw the game tree of a form for a paper, as the arguments `levels` and `labels` ask."""
+    if text is None or text.endswith("…"):
+        raise TooLarge("the answer does not hold the whole form; give the form's own text instead")
+    levels = whole_number(given, "levels", 0, layout.MOST_LEVELS)
+    captions = truth(given.get("labels"), "labels", default=True)
+    expression = notation.parse(text)
+    laid_out = layout.tree(expression, levels, captions, _WIDEST_PRINTED)
+    return tree(laid_out, expression.name or laid_out.label or text)
+
+
+def tree(laid_out: GameTree, name: str, address_of: Callable[[str], object] = nowhere) -> Picture:
+    """Draw a game tree, in which each node links to its own page."""
+    placed = list(_walk(_Placed(laid_out.root, 0, 0)))
+    least = min(x - node.width / 2 for node, x, _ in placed) - _MARGIN
+    most = max(x + node.width / 2 for node, x, _ in placed) + _MARGIN
+    down = max(_height(each.node) for each in placed) + _EDGE
+    edges: list[Shape] = []
+    nodes: list[Shape] = []
+    height = 0.0
+    for node, across, level in placed:
+        x, top = across - least, _MARGIN + level * down
+        bottom = top + _height(node)
+        for child in node.children:
+            ends = [(x, bottom), (x + child.x, top + down)]
+            edges.append(Line(ends, stroke="faint", weight=1.2, dashed=child.side != LEFT))
+        height = max(height, bottom + _MARGIN + 18 * bool(node.hidden))
+        if node.outcome is None:
+            nodes.append(Group([_tombstone(x, top)], "A tombstone"))
+            continue
+        title, drawn = f"{short(node.label)} is {node.outcome}", _node(node, x, top)
+        if node.hidden:
+            drawn.append(Text(x, bottom + 10, f"+{node.hidden}", 12, "faint"))
+            title += f"; {node.hidden} of its options are not drawn"
+        nodes.append(Group(drawn, title, address_of(node.label) if level else None))
+    outcomes = {each.node.outcome for each in placed}
+    legend = _outcome_keys(outcomes) + [Key([_tombstone(15, 7)], "a tombstone", 30)] * (
+        None in outcomes
+    )
+    notes = [_SIDES] + [_HIDDEN] * (not laid_out.is_whole)
+    title = f"The game tree of {short(name)}"
+    shapes = edges + nodes
+    return Picture("game-tree", title, most - least, height, shapes, legend, notes, _graph(placed))
+
+
+def _walk(placed: _Placed) -> Iterator[_Placed]:
+    yield placed
+    for child in placed.node.children:
+        yield from _walk(_Placed(child, placed.x + child.x, placed.level + 1))
+
+
+def _height(node: GameTreeNode) -> float:
+    return 2 * _ROW - 2 if node.caption else _ROW + 4
+
+
+def _node(node: GameTreeNode, x: float, top: float) -> list[Shape]:
+    """A box with a form above its outcome. A P-position has a heavy outline."""
+    colour, height = node.outcome or "", _height(node)
+    frame = Box(
+        x - node.width / 2, top, node.width, height, 6, fill=f"{colour}-wash", stroke=colour
+    )
+    shapes: list[Shape] = [replace(frame, weight=2.5) if colour == "P" else frame]
+    if node.caption:
+        shapes.append(Text(x, top + 12, node.caption, latex=form_latex(node.caption)))
+    middle = top + (height - 10 if node.caption else height / 2)
+    return [*shapes, Text(x, middle, colour, 12 if node.caption else 14, colour, bold=True)]
+
+
+def _tombstone(x: float, top: float) -> Shape:
+    return Box(x - 5, top, 10, 16, fill="ink")
+
+
+def _outcome_keys(outcomes: Collection[str | None]) -> list[Key]:
+    return [
+        Key(_node(GameTreeNode("", each, None), 15, 2.5), meaning, 30)
+        for each, meaning in _WINNERS.items()
+        if each in outcomes
+    ]
+
+
+def _graph(placed: list[_Placed]) -> Graph:
+    nodes: list[Attributes] = []
+    edges: list[tuple[int, int, Attributes]] = []
+    latest: dict[int, int] = {}  # the last node on each level, which is the next one's parent
+    for i, (node, _, level) in enumerate(placed):
+        lines = node.caption, node.outcome, f"+{node.hidden}" * bool(node.hidden)
+        look = {"label": "\n".join(filter(None, lines)), "style": "rounded", "width": 0.4}
+        if node.outcome is None:
+            look = {
+                "label": "",
+                "style": "filled",
+                "fillcolor": "black",
+                "width": 0.1,
+                "height": 0.2,
+            }
+        nodes.append({"shape": "box", "penwidth": 2.5 if node.outcome == "P" else 1, **look})
+        if level:
+            style = "solid" if node.side == LEFT else "dashed"
+            edges.append((latest[level - 1], i, {"style": style}))
+        latest[level] = i
+    key = ["Each node gives its misère outcome.", "Left’s moves are solid, and Right’s are dashed."]
+    key += ["A black bar is a tombstone."] * any(each.node.outcome is None for each in placed)
+    key += [_HIDDEN] * any(each.node.hidden for each in placed)
+    return Graph(nodes, edges, key, {"ordering": "out"})
+
+
+def strip(answer: FormAnswer, name: str, address_of: Callable[[int], object] = nowhere) -> Picture:
+    """Draw the outcomes of G + k, with the tipping points marked."""
+    if not (answer.strip and answer.tipping):
+        raise OverBudget(f"the outcomes of G + k were not found: {answer.basis.detail}")
+    if not (cells := layout.strip(answer.strip, answer.tipping)):
+        raise TooLarge("the outcome of G + k changes too often to be drawn")
+    width = max(_CELL, *(10 + 8 * len(str(each.k)) for each in cells if each))
+    shapes: list[Shape] = [Text(8, 73, "k", 13, "faint", latex="k")]
+    for place, shift in enumerate(cells):
+        x = 20 + place * width
+        middle = x + width / 2
+        if shift is None:
+            shapes.append(Text(middle, 41, "…", fill="faint"))
+            continue
+        colour, weight = shift.outcome, 2.5 if shift.tips else 1
+        frame = Box(
+            x + 2, 24, width - 4, 34, 4, fill=f"{colour}-wash", stroke=colour, weight=weight
+        )
+        title = f"G {'−' if shift.k < 0 else '+'} {abs(shift.k)} is {colour}"
+        letter = Text(middle, 41, colour, fill=colour, bold=True)
+        shapes.append(Group([frame, letter], title, address_of(shift.k) if shift.k else None))
+        k = str(shift.k).replace("-", "−")
+        shapes.append(Text(middle, 73, k, 13, "faint" if shift.k else "ink", bold=not shift.k))
+        if tips := ", ".join(shift.tips):
+            latex = tips.replace("l", r"\ell")
+            shapes.append(Text(middle, 11, tips.replace("l", "ℓ"), bold=True, latex=latex))
+    title = f"The outcome of {short(name)} + k for each integer k"
+    notes = [
+        "Each box gives the outcome of G + k, and the tipping points are marked above. "
+        "Further left every outcome is L, and further right R."
+    ]
+    return Picture("outcomes", title, 20 + len(cells) * width, 84, shapes, notes=notes)

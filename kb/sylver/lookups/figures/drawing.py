@@ -1,0 +1,131 @@
+"""The numbers of a Sylver Coinage position, drawn in a grid."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from kb.core.errors import BadInput, OverBudget
+from kb.drawing.picture import PHONE_WIDTH, Key, Picture
+from kb.drawing.shapes import Box, Circle, Group, Shape, Text, nowhere, segment
+from kb.sylver.answer import Answer
+from kb.sylver.lookups.figures import layout
+from kb.sylver.lookups.figures.layout import FURTHEST, Grid, Mark
+from kb.text.flags import whole_number
+from kb.text.messages import counted, short
+
+_SIDE, _GAP, _ELISION, _DIGITS = 40, 2, 26, 16
+_MOST_COLUMNS, _MOST_NUMBERS = 60, 2_000
+
+_MEANINGS: dict[Mark, str] = {
+    "winning": "wins",
+    "legal": "legal",
+    "open": "legal, and still open",
+    "named": "named",
+    "eliminated": "eliminated",
+}
+
+
+def figure(answer: Answer, given: Mapping[str, str]) -> Picture:
+    """Draw the numbers from `first` to `last` if either is given, or else those around the wins."""
+    if answer.generators is None:
+        raise OverBudget(f"the position cannot be drawn: {answer.basis.detail}")
+    columns = whole_number(given, "columns", 0, _MOST_COLUMNS) or None
+    first, last = (whole_number(given, name, 0, FURTHEST) for name in ("first", "last"))
+    if not (first or last):
+        return _picture(answer, layout.around_wins(answer, columns), nowhere, elisions=True)
+    first = first or 1
+    if last and not first <= last < first + _MOST_NUMBERS:
+        raise BadInput(f"last must be from {first} to {first + _MOST_NUMBERS - 1}, not {last}")
+    grid = layout.grid(answer, first, last and last - first + 1, columns)
+    return _picture(answer, [grid], nowhere, elisions=True)
+
+
+def playable(answer: Answer, grid: Grid, address_of: Callable[[int], object]) -> Picture:
+    """Draw a grid for a page, with each legal move linked. A phone gets shorter rows."""
+    picture = _picture(answer, [grid], address_of)
+    if picture.width <= PHONE_WIDTH:
+        return picture
+    most = PHONE_WIDTH // _width(grid)
+    # With a divisor of the width, the eliminated numbers still form a pattern.
+    columns = next((n for n in range(most, most // 2, -1) if grid.columns % n == 0), most)
+    return replace(picture, narrow=_picture(answer, [replace(grid, columns=columns)], address_of))
+
+
+def _width(grid: Grid) -> int:
+    return max(_SIDE, 12 + 9 * len(str(grid.last)))
+
+
+def _picture(
+    answer: Answer,
+    grids: Sequence[Grid],
+    address_of: Callable[[int], object],
+    elisions: bool = False,
+) -> Picture:
+    """Draw grids one under another. With `elisions`, dots stand for the rows left out."""
+    width, columns, label = _width(grids[-1]), grids[0].columns, short(answer.position)
+    shapes: list[Shape] = []
+    y = 0
+    for grid in grids:
+        if elisions and grid.first > 1:
+            shapes += _dots(columns * width / 2, y)
+            y += _ELISION
+        for place, mark in enumerate(grid.marks):
+            n, (row, column) = grid.first + place, divmod(place, columns)
+            drawn = _cell(mark, str(n), column * width, y + row * _SIDE, width)
+            if mark in ("named", "eliminated"):
+                shapes.append(Group(drawn, f"{n} is {_MEANINGS[mark]}"))
+            else:
+                note = {"winning": ", which wins", "open": ", which is open"}.get(mark, "")
+                shapes.append(Group(drawn, f"Name {n}{note}", address_of(n)))
+        y += -(-len(grid.marks) // columns) * _SIDE
+    if elisions and grids[-1].goes_on:
+        shapes += _dots(columns * width / 2, y)
+        y += _ELISION
+    ranges = ", ".join(f"{grid.first} to {grid.last}" for grid in grids)
+    marks = {mark for grid in grids for mark in grid.marks}
+    legend = [Key(_cell(mark, "n"), _MEANINGS[mark]) for mark in _MEANINGS if mark in marks]
+    title = f"The numbers {ranges} in the position {label}"
+    notes = _notes(answer, grids)
+    return Picture(f"sylver-{label}", title, columns * width, y, shapes, legend, notes)
+
+
+def _notes(answer: Answer, grids: Sequence[Grid]) -> list[str]:
+    """What the grid alone does not say, and a reader might wrongly assume."""
+    notes = []
+    drawn = sum(grid.marks.count("winning") for grid in grids)
+    if left_out := len(answer.winning_moves) - drawn:
+        notes.append(f"These rows leave out {counted(left_out, 'winning move')}.")
+    if answer.winning_moves_complete:
+        notes.append(f"{'No other' if answer.winning_moves else 'No'} move wins.")
+    elif answer.open_moves is None:
+        notes.append("A legal move that is not ringed may still win.")
+    if cited := answer.basis.assumes:
+        notes.append(f"This rests on published results for {short(', '.join(cited), 200)}.")
+    return notes
+
+
+def _dots(x: float, y: float) -> list[Shape]:
+    return [Circle(x, y + _ELISION / 2 + step, 1.4, fill="ink") for step in (-6, 0, 6)]
+
+
+def _cell(mark: Mark, digits: str, x: float = 0, y: float = 0, width: float = _SIDE) -> list[Shape]:
+    """The shapes of one cell. Each mark has an outline of its own, so it needs no colour."""
+    frame = Box(x + _GAP, y + _GAP, width - 2 * _GAP, _SIDE - 2 * _GAP, radius=4)
+    centre, middle = x + width / 2, y + _SIDE / 2
+    number = Text(centre, middle, digits, _DIGITS)
+    match mark:
+        case "named":
+            return [replace(frame, fill="ink"), replace(number, fill="paper")]
+        case "eliminated":
+            reach = 3 + 4 * len(digits)
+            return [
+                replace(frame, fill="wash"),
+                replace(number, fill="faint"),
+                segment(centre - reach, middle + 5, centre + reach, middle - 5),
+            ]
+        case "winning":
+            ring = replace(frame, radius=_SIDE / 2 - _GAP, fill="N-wash", stroke="N", weight=2.5)
+            return [ring, replace(number, fill="N", bold=True)]
+        case "open":
+            return [replace(frame, fill="P-wash", stroke="P", weight=1.5, dashed=True), number]
+        case "legal":
+            return [replace(frame, fill="paper", stroke="faint"), number]
