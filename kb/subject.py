@@ -99,6 +99,10 @@ class Lookup(Generic[Question, Answer]):
             return False
         return True
 
+    def read(self, question: Question, store: Store, seconds: float) -> Answer | None:
+        """The stored answer, unless there is none or the budget asks for a search."""
+        return None if self.searches_on_request and seconds > 0 else self.stored(store, question)
+
     def answer(
         self,
         question: Question,
@@ -107,8 +111,7 @@ class Lookup(Generic[Question, Answer]):
         elsewhere: Callable[[Lookup[Question, Answer], Question, float], Answer] | None = None,
     ) -> Answer:
         """Read the answer if it is stored. Else compute it, here or by `elsewhere`."""
-        is_asked = self.searches_on_request and seconds > 0
-        if not is_asked and (answer := self.stored(store, question)) is not None:
+        if (answer := self.read(question, store, seconds)) is not None:
             return answer
         if elsewhere:
             return elsewhere(self, question, seconds)

@@ -108,7 +108,8 @@ class Loader:
     `processes` is set, for shards that hold the interpreter's lock. It must be picklable, or be
     `GatherThenCompute`, since it may be sent to another process or to a cluster.
     `solves_in_prepare` says that the shards only write out what `prepare` found, so that a cluster
-    is of little help.
+    is of little help. `standard_seconds` is about how long it takes in a first build of `standard`
+    on two cores, from which visitors are told how long to wait.
 
     `check` gets a way to run a file under sql/ on the finished data, and raises BuildFailed.
 
@@ -129,6 +130,7 @@ class Loader:
     check: Callable[[RunSql], None] = lambda run_sql: None
     processes: bool = False
     solves_in_prepare: bool = False
+    standard_seconds: float = 5
     supplies: Callable[[Bounds, Shard], bool] = lambda bounds, shard: True
     format_version: int = 1
     upgrade: Callable[[str, pa.Table, int], pa.Table] = lambda table, rows, version: rows

@@ -1,6 +1,8 @@
 """The Flask application: the API beside the pages."""
 
 import atexit
+from collections.abc import Callable
+from socket import socket
 
 from flask import Flask, Response
 
@@ -17,19 +19,21 @@ _LONGEST_BODY = 1 << 20
 
 
 class _App(Flask):
-    """Flask, with large answers moved to files. A hook would add 5% to a stored lookup's time."""
+    """Flask, with large answers moved to files."""
 
     def process_response(self, response: Response) -> Response:
         places = self.extensions["cgtkb"].large_answers
         return spool.large_answer(places, super().process_response(response))
 
 
-def create_app(settings: Settings) -> Flask:
+def create_app(
+    settings: Settings, shared: socket | None = None, is_built: Callable[[], bool] = lambda: True
+) -> Flask:
     """The application for one knowledge base. Its `Backend` is `app.extensions["cgtkb"]`."""
     app = _App("cgtkb", static_folder=None)
     app.request_class = WholeRequest
     app.config.update(MAX_CONTENT_LENGTH=_LONGEST_BODY, MAX_FORM_MEMORY_SIZE=_LONGEST_BODY)
-    backend = app.extensions["cgtkb"] = Backend(settings)
+    backend = app.extensions["cgtkb"] = Backend(settings, shared, is_built)
     atexit.register(backend.close)
     api.register(app, backend)
     pages.register(app, backend, api.description)

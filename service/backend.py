@@ -3,51 +3,60 @@
 Stored answers come from this process; all that may be slow goes to a worker.
 """
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any
+from socket import socket
+from typing import IO, Any
 
 from kb.core.errors import NotBuilt
 from kb.query import jobs
-from kb.query.context import query_pool
 from kb.query.query import Page, Query
 from kb.query.saved import claims
 from kb.query.user_tables import KnowledgeBase
 from kb.registry import SUBJECTS
 from kb.subject import Answer, Lookup
-from kb.workers.limits import ResourceLimits
-from service.concurrency import LARGE_ANSWERS, LONG_REQUESTS, UPLOADS, ConcurrencyLimit
+from kb.workers.lending import Lender
+from kb.workers.pool import Workers
+from service.concurrency import PLACES, ConcurrencyLimit
 from service.settings import Settings
-from service.verdicts import ClaimQueue
+from service.shared import Shared
 
 
 class Backend:
-    """The state of one server: its knowledge base, its workers, and its limits on requests.
+    """The state of one web process: its knowledge base, and its way to what is `Shared`.
 
-    The workers are in two lanes. `short_pool` runs only what the time limit of a query bounds, so
-    that long work cannot keep it waiting. `pool` runs all the rest.
+    `shared` is a socket to the process that holds that; by default this one does. `is_built` says
+    whether the build that started with the server has ended.
     """
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(
+        self,
+        settings: Settings,
+        shared: socket | None = None,
+        is_built: Callable[[], bool] = lambda: True,
+    ) -> None:
+        self.settings, self.is_built = settings, is_built
+        way = shared or Shared(settings)
+        self.close = way.close
+        self.shared = Lender[Shared](way)
         self.store = KnowledgeBase(settings.folder, resident=True)
-        limits = ResourceLimits(settings.query_memory_mb << 20, settings.query_disk_mb << 20)
-        lane = partial(query_pool, settings.folder, limits=limits, patience=settings.queue_seconds)
-        self.short_pool, self.pool = lane(settings.query_workers), lane(settings.long_lane)
-        self.large_answers = ConcurrencyLimit(LARGE_ANSWERS, "large answers")
-        self.long_requests = ConcurrencyLimit(LONG_REQUESTS, "exports, batches or claims")
-        self.uploads = ConcurrencyLimit(UPLOADS, "uploads")
-        test = partial(claims.run, self.pool, seconds=settings.export_seconds)
-        self.claims = ClaimQueue(settings.folder, test)
+        self.store.index_files = self._index_file
+        self.short_pool = Workers(partial(self.shared.borrow, Shared.worker, "short"))
+        self.pool = Workers(partial(self.shared.borrow, Shared.worker, "long"))
+        self.long_requests, self.uploads, self.large_answers = (
+            ConcurrencyLimit(partial(self.shared.borrow, Shared.place, kind)) for kind in PLACES
+        )
 
-    def close(self) -> None:
-        """End every worker."""
-        self.short_pool.close()
-        self.pool.close()
+    @contextmanager
+    def _index_file(self, name: str, source: object) -> Iterator[IO[bytes]]:
+        with self.shared.borrow(Shared.index_file, name, source) as loan:
+            yield loan.value
+            loan.is_intact = True
 
     def preload(self) -> None:
         """Make the indexes that the subjects declare, so that no visitor waits for them."""
+        self.store.drop_replaced()
         for subject in SUBJECTS:
             for dataset, indexes in subject.preloads.items():
                 with suppress(NotBuilt):
@@ -56,8 +65,18 @@ class Backend:
 
     def answer(self, lookup: Lookup[Any, Answer], question: object, seconds: float) -> Answer:
         """A lookup's answer: stored, or computed in a worker within the operator's cap."""
-        capped = min(seconds, self.settings.max_budget)
-        return lookup.answer(question, self.store, capped, partial(jobs.compute, self.pool))
+        stored = self.stored(lookup, question, seconds)
+        return self.computed(lookup, question, seconds) if stored is None else stored
+
+    def stored(
+        self, lookup: Lookup[Any, Answer], question: object, seconds: float
+    ) -> Answer | None:
+        """The answer, if it needs no worker."""
+        return lookup.read(question, self.store, min(seconds, self.settings.max_budget))
+
+    def computed(self, lookup: Lookup[Any, Answer], question: object, seconds: float) -> Answer:
+        """The answer, from a worker."""
+        return jobs.compute(self.pool, lookup, question, min(seconds, self.settings.max_budget))
 
     def page(self, query: Query, limit: int) -> Page:
         """The first rows of a query, within the operator's time limit."""
@@ -66,4 +85,11 @@ class Backend:
     def verdicts(self, names: Iterable[str] = ()) -> list[claims.Verdict]:
         """The verdicts on the claims with these ids, or of these subjects; by default on all."""
         with self.long_requests.place():
-            return [self.claims.verdict(claim) for claim in claims.chosen(names, self.store.folder)]
+            return [
+                self.shared.call(Shared.verdict, claim)
+                for claim in claims.chosen(names, self.store.folder)
+            ]
+
+    def ready_verdicts(self, wanted: Sequence[claims.Claim]) -> dict[str, claims.Verdict]:
+        """The verdicts that are ready after a short wait, by id. The others go on being tested."""
+        return self.shared.call(Shared.ready_verdicts, wanted)

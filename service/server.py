@@ -1,14 +1,20 @@
-"""Running the API under granian."""
+"""The processes of `cgtkb serve`: granian's web processes, their workers, and the first build."""
 
 import ctypes
+import gc
 import logging
 import multiprocessing
+import os
 import platform
+import signal
 import socket
 import sys
 import threading
-from contextlib import suppress
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 from functools import partial
+from multiprocessing.connection import Connection
 from typing import Any
 
 from flask import Flask
@@ -16,17 +22,28 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-from kb.core.errors import BadInput, Busy, quoted
+from kb.core.errors import BadInput, Error, quoted
+from kb.store.folder import last_change
+from kb.workers import process
+from kb.workers.lending import Lender
 from kb.workers.pool import QUEUE_LENGTH
-from kb.workers.process import deaf_children, leave_with_parent
 from service.app import create_app
-from service.concurrency import LARGE_ANSWERS, LONG_REQUESTS, UPLOADS
+from service.backend import Backend
+from service.concurrency import PLACES
 from service.http import stalls
 from service.http.downloads import CutShort
 from service.settings import Settings
+from service.shared import Shared
+
+# It says what there is to build: a function for another process to run, or None.
+Plan = Callable[[], Callable[[], None] | None]
 
 # The threads beyond those that can wait on a pool or hold a place: stored lookups always get one.
 _FREE_THREADS = 8
+_MOST_WEB_PROCESSES = 16
+# Long work and the build give way to stored lookups, pages and short queries.
+_NICENESS = 10
+_REFRESH_SECONDS = 1
 _M_ARENA_MAX = -8
 _LOG_TO_STDERR = {
     "handlers": {
@@ -37,11 +54,19 @@ _LOG_TO_STDERR = {
 
 
 class _Server(Granian):  # type: ignore[misc, valid-type]
-    """granian, with a web process that leaves Ctrl-C to its parent, which then ends it."""
+    """granian, with web processes that leave Ctrl-C to their parent, which then ends them."""
+
+    once_started: Callable[[], None]
 
     def startup(self, *arguments: Any) -> None:
-        with deaf_children():
+        # So far this process has no thread and no DuckDB, so it can fork, which saves each web
+        # process its imports. Later it has both, and a fork would copy their locks.
+        multiprocessing.set_start_method("fork" if sys.platform == "linux" else "spawn", force=True)
+        gc.freeze()
+        with process.deaf_children():
             super().startup(*arguments)
+        multiprocessing.set_start_method("spawn", force=True)
+        self.once_started()
 
 
 def free_address(host: str, port: int) -> str:
@@ -62,38 +87,90 @@ def free_address(host: str, port: int) -> str:
         ) from None
 
 
-def run(settings: Settings, address: str, port: int) -> None:
-    """Serve until the process is stopped."""
-    # A fork would copy this process without DuckDB's threads, and with their locks.
-    multiprocessing.set_start_method("spawn", force=True)
-    url = f"http://{f'[{address}]' if ':' in address else address}:{port}"
+def run(settings: Settings, address: str, port: int, plan: Plan) -> None:
+    """Serve until the process is stopped, and meanwhile run the build that `plan` gives."""
     in_lanes = settings.query_workers + settings.long_lane + 2 * QUEUE_LENGTH
-    held = in_lanes + LONG_REQUESTS + UPLOADS + LARGE_ANSWERS
-    _Server(
+    server = _Server(
         "cgtkb",
         address=address,
         port=port,
         interface=Interfaces.WSGI,
-        blocking_threads=held + _FREE_THREADS,
+        workers=settings.web_processes or min(os.cpu_count() or 1, _MOST_WEB_PROCESSES),
+        blocking_threads=in_lanes + sum(PLACES.values()) + _FREE_THREADS,
         websockets=False,
         log_level=LogLevels.error,
         log_dictconfig=_LOG_TO_STDERR,
         respawn_failed_workers=True,
         workers_kill_timeout=2,
-    ).serve(target_loader=partial(_load, settings, url, port), wrap_loader=False)
+    )
+    # On Windows granian runs one web process, and that holds what would be shared.
+    lending, borrowing = (None, None) if sys.platform == "win32" else socket.socketpair()
+    # Each web process sends a message when it listens. One comes back when the build has ended.
+    news, their_news = multiprocessing.Pipe()
+    shared = Shared(settings, _NICENESS)
+
+    def once_started() -> None:
+        if lending:
+            threading.Thread(target=Lender.serving, args=(shared, lending), daemon=True).start()
+        build, starting = plan(), server.workers
+        while starting and not server.main_loop_interrupt.is_set():
+            starting -= news.poll(0.05) and news.recv()
+        if server.interrupt_signal:
+            return
+        url = f"http://{f'[{address}]' if ':' in address else address}:{port}"
+        print(f"Serving on {url}. Open it in a browser, or try {url}/api/v1", file=sys.stderr)
+        if lending:
+            shared.start()
+        if build:
+            held.callback(_start_build(build, partial(news.send, True)))
+        else:
+            news.send(True)
+
+    server.once_started = once_started
+    with closing(shared), ExitStack() as held:
+        server.serve(
+            target_loader=partial(_load, settings, port, borrowing, their_news), wrap_loader=False
+        )
 
 
-def _load(settings: Settings, url: str, port: int) -> Flask:
+def _start_build(build: Callable[[], None], at_end: Callable[[], None]) -> Callable[[], None]:
+    """Start the build in a process of its own, and return a function that stops it."""
+    builder = process.context().Process(target=_build, args=(build,))
+    builder.start()
+    process.lower_priority(builder, _NICENESS)
+
+    def attend() -> None:
+        builder.join()
+        if sys.platform != "win32" and builder.exitcode == -signal.SIGKILL:
+            print("error: the build was killed; to resume it, run: cgtkb build", file=sys.stderr)
+        at_end()
+
+    def stop() -> None:
+        builder.terminate()
+        attendant.join()
+
+    attendant = threading.Thread(target=attend, daemon=True)
+    attendant.start()
+    return stop
+
+
+def _build(build: Callable[[], None]) -> None:
+    process.leave_with_parent()
+    build()
+
+
+def _load(settings: Settings, port: int, shared: socket.socket | None, news: Connection) -> Flask:
+    """Make the application, in a web process."""
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fork has its parent's handler
     _share_one_heap()
-    leave_with_parent()
+    process.leave_with_parent()
     for handler in logging.getLogger("_granian").handlers:
         # The cause is already logged, and granian would add a traceback.
         handler.addFilter(lambda record: CutShort.__name__ not in record.getMessage())
-    app = create_app(settings)
+    app = create_app(settings, shared, is_built=news.poll)
+    gc.freeze()  # or each full collection would stop every request while it walks the indexes
     backend = app.extensions["cgtkb"]
-    with suppress(Busy), backend.short_pool.worker(), backend.pool.worker():
-        pass  # one worker in each lane starts now, so that the first request does not wait for it
-    threading.Thread(target=_once_listening, args=(settings, url, port), daemon=True).start()
+    threading.Thread(target=_once_listening, args=(backend, port, news), daemon=True).start()
     return app
 
 
@@ -103,6 +180,13 @@ def _share_one_heap() -> None:
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
-def _once_listening(settings: Settings, url: str, port: int) -> None:
-    stalls.limit(port, settings.stall_seconds)
-    print(f"Serving on {url}. Open it in a browser, or try {url}/api/v1", file=sys.stderr)
+def _once_listening(backend: Backend, port: int, news: Connection) -> None:
+    """Tell the parent. Then index each dataset that a build publishes, before anyone asks."""
+    stalls.limit(port, backend.settings.stall_seconds)
+    news.send(True)
+    seen: object = None
+    while True:
+        time.sleep(_REFRESH_SECONDS)
+        if seen != (seen := last_change(backend.settings.folder)):
+            with suppress(Error):
+                backend.preload()

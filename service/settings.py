@@ -19,6 +19,7 @@ class Settings:
     long_workers: int | None = None
     queue_seconds: float = 15
     stream_after_seconds: float = 5
+    web_processes: int | None = None
 
     @property
     def long_lane(self) -> int:

@@ -87,7 +87,16 @@ class Server(Command):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.folder, self.temporary, self._connections = folder, temporary, []
-        command = "serve", "--dir", folder, "--port", self.port, *flags.split()
+        command = (
+            "serve",
+            "--dir",
+            folder,
+            "--port",
+            self.port,
+            "--web-processes",
+            2,
+            *flags.split(),
+        )
         super().__init__(*command, temporary=temporary)
 
     def __enter__(self):
@@ -114,7 +123,7 @@ class Server(Command):
         def is_ready():
             assert self.process.poll() is None
             with suppress(ConnectionError):
-                return self.get("/healthz")
+                return self.get("/healthz")[0] == 200
 
         until(is_ready)
 
@@ -139,13 +148,22 @@ class Server(Command):
             return response.status, response.read()
 
     def workers(self):
-        return [worker for web in spawned_by(self.process) for worker in spawned_by(web)]
+        webs = self.webs()
+        return [each for each in spawned_by(self.process) if each not in webs]
+
+    def webs(self):
+        """The web processes that are listening."""
+        found = []
+        for child in self.process.children():
+            with suppress(psutil.Error):
+                if any(each.laddr.port == self.port for each in child.net_connections("tcp")):
+                    found.append(child)
+        return found
 
     def open_files(self, folder):
-        """The files under the folder that the web process holds, deleted or not."""
-        (web,) = spawned_by(self.process)
+        """The files under the folder that the web processes hold, deleted or not."""
         names = []
-        for link in Path(f"/proc/{web.pid}/fd").iterdir():
+        for link in (each for web in self.webs() for each in Path(f"/proc/{web.pid}/fd").iterdir()):
             with suppress(OSError):
                 if link.is_file() and link.readlink().is_relative_to(folder):
                     names.append(link.readlink().name)

@@ -16,7 +16,7 @@ from kb.core.errors import Error, OverBudget, SqlError
 from kb.registry import READABLE
 from kb.store.folder import Identity
 from kb.workers.limits import ResourceLimits
-from kb.workers.pool import Pool
+from kb.workers.pool import Pool, Workers
 from kb.workers.worker import THREADS, JobContext
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class QueryContext(JobContext):
         return sandbox
 
 
-QueryPool: TypeAlias = Pool[QueryContext]
+QueryPool: TypeAlias = Workers[QueryContext]
 
 
 def query_pool(
@@ -88,6 +88,7 @@ def query_pool(
     limits: ResourceLimits,
     temporary: Path | None = None,
     patience: float | None = None,
-) -> QueryPool:
+    niceness: int = 0,
+) -> Pool[QueryContext]:
     """A pool of workers that read the knowledge base in a folder."""
-    return Pool(size, partial(QueryContext, folder, limits), limits, temporary, patience)
+    return Pool(size, partial(QueryContext, folder, limits), limits, temporary, patience, niceness)

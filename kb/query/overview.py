@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from kb.core.errors import NotBuilt
 from kb.registry import READABLE
+from kb.store import building
+from kb.store.building import Progress
 from kb.store.datasets import Coverage, DatasetFile, Store
 
 
@@ -35,16 +37,19 @@ class Unavailable:
 
 @dataclass(frozen=True)
 class Overview:
-    """The tables that can be read, and the datasets that cannot."""
+    """The tables that can be read, the datasets that cannot, and those that are being built."""
 
     tables: list[TableInfo]
     unavailable: list[Unavailable]
+    building: list[Progress]
 
 
 def overview(store: Store, datasets: Iterable[str] = READABLE) -> Overview:
     """What a knowledge base holds now. A derived table among `datasets` may be slow to make."""
-    result = Overview([], [])
+    result = Overview([], [], [])
     for dataset in datasets:
+        if progress := building.read(store.folder, dataset):
+            result.building.append(progress)
         try:
             result.tables.extend(store.open(dataset).derived(_tables))
         except NotBuilt as error:

@@ -108,8 +108,9 @@ class Sandbox:
             raise
         self._session.cover(checked.tables)
         for table in sorted(checked.tables):
-            if problem := self._session.problems.get(DATASET_OF_TABLE.get(table, "")):
-                raise problem
+            if problem := self._session.problems.get(dataset := DATASET_OF_TABLE.get(table, "")):
+                # The session may be older than a build that is under way.
+                raise Missing.of(self._folder, dataset) if isinstance(problem, Missing) else problem
         return checked
 
     def _coverage(self, tables: frozenset[str]) -> dict[str, str]:

@@ -14,7 +14,7 @@ import duckdb
 
 from kb.core import resources
 from kb.core.errors import NotBuilt, OutOfMemory
-from kb.store import mapping
+from kb.store import building, mapping
 from kb.store.folder import Folder, Identity, dataset_path, identity, locate
 from kb.store.quoting import identifier, literal
 
@@ -31,7 +31,23 @@ _BAD_BLOCK = re.compile(r"stored checksum ([0-9]+) in block at location ([0-9]+)
 
 
 class Missing(NotBuilt):
-    """The dataset has no file."""
+    """The dataset has no file. `seconds_left` is about how long its build, if any, will take."""
+
+    seconds_left: int | None = None
+
+    @classmethod
+    def of(cls, folder: Path, dataset: str) -> "Missing":
+        """The error that says how to build a dataset, or how long to wait for it."""
+        if progress := building.read(folder, dataset):
+            return cls.until(progress, f"the dataset {dataset} is being built")
+        return cls(f"the dataset {dataset} is not built; run: cgtkb build {dataset}")
+
+    @classmethod
+    def until(cls, progress: building.Progress, cause: str) -> "Missing":
+        """The error that says how long to wait for a build."""
+        error = cls(f"{cause}; try again in {progress.wait}")
+        error.seconds_left = progress.seconds_left
+        return error
 
 
 class Damaged(NotBuilt):
@@ -71,7 +87,7 @@ class DatasetFile:
         self._host = host
         # Where `mapped` keeps its columns, if other processes are to share them.
         self.index_files: mapping.IndexFiles | None = None
-        self._identity = identity(dataset_path(folder, name))
+        self.identity = identity(dataset_path(folder, name))
         self._derived: dict[object, object] = {}
         self._lock = threading.Lock()
         self._attach(folder)
@@ -106,7 +122,7 @@ class DatasetFile:
         """
         if self.index_files is None:
             return {name: memoryview(array) for name, array in self.arrays(statement).items()}
-        source = self._identity, [each.fingerprint for each in self.coverage]
+        source = self.identity, [each.fingerprint for each in self.coverage]
         with self.index_files(f"{self.name} {statement}", source) as file:
             return mapping.columns(file, partial(self.arrays, statement))
 
@@ -194,7 +210,7 @@ def damage_behind(error: Exception, folder: Path) -> Damaged | None:
 
 def _require(folder: Path, dataset: str) -> Identity:
     if (current := identity(dataset_path(folder, dataset))) is None:
-        raise Missing(f"the dataset {dataset} is not built; run: cgtkb build {dataset}")
+        raise Missing.of(folder, dataset)
     return current
 
 
@@ -228,6 +244,13 @@ class Store:
                 self._open.pop(dataset, None)
                 self._open[dataset] = current, self._attach(dataset)
             return self._open[dataset][1]
+
+    def drop_replaced(self) -> None:
+        """Let go of each file that has been replaced or removed, so that its space can be freed."""
+        with self._lock:
+            for dataset, (_, file) in list(self._open.items()):
+                if file.identity != identity(dataset_path(self.folder, dataset)):
+                    del self._open[dataset]
 
     def _identity(self, dataset: str) -> Identity:
         return _require(self.folder, dataset)

@@ -9,6 +9,9 @@ from kb.core.errors import BadInput, quoted
 Folder = str | os.PathLike[str] | None
 Identity = tuple[int, int, int] | None
 
+# The subfolder that holds the user's own results.
+SOLVES = "solves"
+
 
 def locate(folder: Folder = None) -> Path:
     """The knowledge base's folder: the one given, else CGTKB_DIR, else the user's data folder."""
@@ -46,3 +49,13 @@ def identity(path: Path) -> Identity:
     except OSError:
         return None
     return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+def last_change(folder: Path) -> tuple[Identity, Identity]:
+    """A value that changes when a dataset is published or a solve is kept, and at other times."""
+    return identity(folder), identity(_solves(folder))
+
+
+@lru_cache(maxsize=8)
+def _solves(folder: Path) -> Path:
+    return folder / SOLVES

@@ -8,7 +8,7 @@ import shutil
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 from queue import Empty
@@ -18,6 +18,7 @@ from kb.core.errors import Busy
 from kb.workers import process
 from kb.workers.call import Call, worker_may_die
 from kb.workers.fair_queue import FairQueue
+from kb.workers.lending import Loan
 from kb.workers.limits import ResourceLimits
 from kb.workers.tempdir import TempDir, sweep
 from kb.workers.worker import JobContext, serve
@@ -41,33 +42,16 @@ def _refused(what: str) -> Iterator[None]:
 
 
 class Worker(Generic[_Context]):
-    """A worker process, as its parent sees it. It runs one job at a time."""
+    """A worker process, as its borrower sees it. It runs one job at a time."""
 
-    def __init__(
-        self,
-        make_context: Callable[[Connection, Path], _Context],
-        limits: ResourceLimits | None,
-        temporary: Path | None,
-    ) -> None:
-        with _refused("a temporary folder cannot be made"):
-            self._scratch = TempDir(temporary)
-        self.scratch = self._scratch.path
-        with _refused("a worker cannot be started"):
-            context = process.context()
-            self._pipe, theirs = context.Pipe()
-            self._process = context.Process(
-                target=serve, args=(theirs, self.scratch, make_context, limits), daemon=True
-            )
-            self._process.start()
-        theirs.close()
-        self._ready = False
+    def __init__(self, pipe: Connection, scratch: Path) -> None:
+        self._pipe, self.scratch = pipe, scratch
         self._call: Call[Any] | None = None
 
     @property
-    def usable(self) -> bool:
-        """Whether it is fit for another job."""
-        is_sound = self._call is None or self._call.left_the_worker_sound
-        return is_sound and self._process.is_alive() and self.scratch.is_dir()
+    def is_sound(self) -> bool:
+        """Whether its last job left it fit for another."""
+        return self._call is None or self._call.left_the_worker_sound
 
     def call(
         self,
@@ -89,7 +73,6 @@ class Worker(Generic[_Context]):
         """As `call`, without waiting. A worker whose call is left unfinished is not used again."""
         self._call = call = Call[_T](self._pipe, seconds)
         with worker_may_die():
-            self._wait_until_ready()
             call.send(job, arguments)
         return call
 
@@ -103,25 +86,79 @@ class Worker(Generic[_Context]):
         finally:
             shutil.rmtree(folder, ignore_errors=True)
 
-    def _wait_until_ready(self) -> None:
-        if not self._ready:
-            if not self._pipe.poll(_START_SECONDS):
-                raise Busy("a worker took too long to start; try again")
-            self._pipe.recv()
-            self._ready = True
+
+class _Process:
+    """A worker process, as its parent sees it."""
+
+    def __init__(
+        self,
+        make_context: Callable[[Connection, Path], JobContext],
+        limits: ResourceLimits | None,
+        temporary: Path | None,
+        niceness: int,
+    ) -> None:
+        with _refused("a temporary folder cannot be made"):
+            self._scratch = TempDir(temporary)
+        with _refused("a worker cannot be started"):
+            context = process.context()
+            self._pipe, theirs = context.Pipe()
+            self._process = context.Process(
+                target=serve, args=(theirs, self._scratch.path, make_context, limits), daemon=True
+            )
+            self._process.start()
+        theirs.close()
+        process.lower_priority(self._process, niceness)
+        self._is_ready, self._is_intact = False, True
+        self._ending = threading.Lock()
+
+    @property
+    def usable(self) -> bool:
+        return self._is_intact and self._process.is_alive() and self._scratch.path.is_dir()
+
+    @contextmanager
+    def lent(self) -> Iterator[Loan[Worker[Any]]]:
+        loan = Loan(Worker[Any](self._pipe, self._scratch.path))
+        try:
+            if not self._is_ready:
+                with worker_may_die():
+                    if not self._pipe.poll(_START_SECONDS):
+                        raise Busy("a worker took too long to start; try again")
+                    self._pipe.recv()
+                self._is_ready = True
+            yield loan
+        finally:
+            self._is_intact = loan.is_intact
 
     def end(self) -> None:
         """Kill the process, and remove its folder."""
-        self._process.kill()
-        self._process.join()
-        self._scratch.close()
+        with self._ending:
+            self._process.kill()
+            self._process.join()
+            self._scratch.close()
 
 
-class Pool(Generic[_Context]):
+class Workers(Generic[_Context]):
+    """The workers of a pool, which may be another process's. `lend` is that pool's method."""
+
+    def __init__(self, lend: Callable[[], AbstractContextManager[Loan[Worker[_Context]]]]) -> None:
+        self._lend = lend
+
+    @contextmanager
+    def worker(self) -> Iterator[Worker[_Context]]:
+        """Borrow a worker, after a short queue. Raises Busy if the queue is full or stuck."""
+        with self._lend() as loan:
+            try:
+                yield loan.value
+            finally:
+                loan.is_intact = loan.value.is_sound
+
+
+class Pool(Workers[_Context]):
     """At most `size` workers, each started when first needed.
 
     `make_context` runs once in each, before `limits` apply. `temporary` is where their private
     folders go. A request waits for a worker for at most `patience` seconds, if that is given.
+    With a `niceness` the workers give way to this process when cores are short.
     """
 
     def __init__(
@@ -131,18 +168,30 @@ class Pool(Generic[_Context]):
         limits: ResourceLimits | None = None,
         temporary: Path | None = None,
         patience: float | None = None,
+        niceness: int = 0,
     ) -> None:
+        super().__init__(self.lend)
         self._patience = patience
-        self._settings = make_context, limits, temporary
-        self._idle = FairQueue[Worker[_Context] | None]([None] * size, QUEUE_LENGTH)
-        self._started: set[Worker[_Context]] = set()
+        self._settings = make_context, limits, temporary, niceness
+        self._idle = FairQueue[_Process | None]([None] * size, QUEUE_LENGTH)
+        self._started: set[_Process] = set()
         self._closed = False
         self._lock = threading.Lock()
         sweep(temporary)
 
+    def start_one(self) -> None:
+        """Start a worker now, so that the first request does not wait for it."""
+        with suppress(Busy), self._process():
+            pass
+
     @contextmanager
-    def worker(self) -> Iterator[Worker[_Context]]:
-        """Lend a worker, after a short queue. Raises Busy if the queue is full or stuck."""
+    def lend(self) -> Iterator[Loan[Worker[_Context]]]:
+        """Lend a worker. One that does not come back intact is ended."""
+        with self._process() as taken, taken.lent() as loan:
+            yield loan
+
+    @contextmanager
+    def _process(self) -> Iterator[_Process]:
         worker = self._take()
         try:
             if worker is None or not worker.usable:
@@ -157,7 +206,7 @@ class Pool(Generic[_Context]):
             finally:
                 self._idle.give_back(worker)
 
-    def _take(self) -> Worker[_Context] | None:
+    def _take(self) -> _Process | None:
         try:
             return self._idle.take(self._patience)
         except Empty:
@@ -165,17 +214,17 @@ class Pool(Generic[_Context]):
                 "every worker for this kind of request is taken; try again shortly"
             ) from None
 
-    def _start(self) -> Worker[_Context]:
+    def _start(self) -> _Process:
         with self._lock:
             if self._closed:
                 raise Busy("the workers have been shut down")
-            self._started.add(worker := Worker(*self._settings))
+            self._started.add(worker := _Process(*self._settings))
         return worker
 
-    def _end(self, worker: Worker[_Context] | None) -> None:
+    def _end(self, worker: _Process | None) -> None:
         if worker:
-            self._started.discard(worker)
             worker.end()
+            self._started.discard(worker)  # only now, so that `close` waits for it
 
     def close(self) -> None:
         """End every worker at once, which frees the threads that wait on them."""

@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.context import SpawnContext, SpawnProcess
 
@@ -50,6 +50,13 @@ def context() -> SpawnContext:
     A fork would copy this process without DuckDB's threads, and with their locks.
     """
     return _Context()
+
+
+def lower_priority(child: SpawnProcess, niceness: int) -> None:
+    """Make a child that has just started give way to this process, by up to 19. Not on Windows."""
+    if sys.platform != "win32" and niceness and child.pid:
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, child.pid, os.nice(0) + niceness)
 
 
 def leave_with_parent(tidy: Callable[[], None] = lambda: None) -> None:

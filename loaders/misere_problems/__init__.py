@@ -72,4 +72,5 @@ LOADER = Loader(
     plan=lambda bounds: list(shards(bounds)),
     prepare=lambda bounds: _compute,
     processes=True,
+    standard_seconds=10,
 )

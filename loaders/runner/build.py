@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -57,6 +57,13 @@ def build(
             report("checking", 1)
             staging.publish()
             report("published", 1)
+    return True
+
+
+def is_needed(folder: Path, loader: Loader, requested: Bounds) -> bool:
+    """Whether a build would have work to do, or a failure to report."""
+    with suppress(BuildFailed):
+        return not _published(folder, loader, rebuild=False).serves(requested)
     return True
 
 

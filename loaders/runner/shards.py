@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 # A cluster's finished shards wait in its workers' memory, so it can run well ahead of the writer.
 _AHEAD_A_SLOT = 4
 _TRIES = 2
+# Workers give way to the build's own process, whose compiling and writing cannot be shared out.
+_NICENESS = 5
 _one_at_a_time = threading.Lock()
 
 
@@ -64,7 +66,7 @@ def run_local(
         held.callback(threads.shutdown, cancel_futures=True)
         pool = None
         if processes and workers > 1:
-            pool = held.enter_context(closing(Pool(workers, JobContext)))
+            pool = held.enter_context(closing(Pool(workers, JobContext, niceness=_NICENESS)))
 
         def finish(shard: Shard) -> Finished:
             if pool:

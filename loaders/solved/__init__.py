@@ -57,4 +57,5 @@ LOADER = Loader(
     prepare=_prepare,
     check=_check,
     processes=True,
+    standard_seconds=30,
 )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from flask import Flask, Response
@@ -16,10 +17,13 @@ from kb.query.overview import Overview, overview
 from kb.query.query import DEFAULT_ROWS, DIALECTS, MOST_ROWS, Page
 from kb.query.saved.claims import Verdict
 from kb.query.saved.queries import SavedQuery, named, saved_queries
-from kb.registry import LOOKUPS
-from kb.subject import Lookup, Parameter
+from kb.registry import DATASETS, LOOKUPS
+from kb.store import building
+from kb.store.datasets import Missing
+from kb.subject import Parameter
 from kb.text import jsontext
 from service.api import openapi
+from service.api.lookups import look_up, shortcut
 from service.api.openapi import Route
 from service.backend import Backend
 from service.http import arguments, downloads, responses
@@ -77,6 +81,8 @@ def register(app: Flask, backend: Backend) -> None:
         app.add_url_rule(route.path, route.path, view, methods=route.methods)
     app.add_url_rule(f"{PREFIX}/healthz", "healthz", partial(_health, backend))
     app.add_url_rule(PREFIX, "index", _index, strict_slashes=False)
+    by_path = {f"{PREFIX}/{route}": lookup for route, lookup in LOOKUPS.items()}
+    app.wsgi_app = shortcut(app.wsgi_app, backend, by_path)  # type: ignore[method-assign, assignment]
 
 
 def description() -> dict[str, Any]:
@@ -94,7 +100,7 @@ def routes() -> list[Route]:
         Route(
             f"{PREFIX}/{each.route}",
             each.summary,
-            partial(_look_up, each),
+            partial(look_up, each),
             each.answer_type,
             (*each.parameters, _BUDGET),
             both,
@@ -158,18 +164,17 @@ def routes() -> list[Route]:
         ),
         Route(f"{PREFIX}/datasets", "The tables, and their coverage.", _datasets, Overview),
         Route(f"{PREFIX}/openapi.json", "This description.", _description, anything),
-        Route("/healthz", "Whether the service is ready.", _health, anything),
+        Route(
+            "/healthz",
+            "Whether the service is ready: 503 until the build that it started with has ended.",
+            _health,
+            anything,
+        ),
     ]
 
 
 def _json(body: object) -> Response:
     return responses.json(jsontext.dumps(body))
-
-
-def _look_up(lookup: Lookup[Any, Any], backend: Backend) -> Response:
-    given = arguments.read(lookup.upload)
-    seconds = arguments.budget(given, lookup.default_seconds)
-    return _json(backend.answer(lookup, lookup.question(given), seconds))
 
 
 def _sql(backend: Backend) -> Response:
@@ -206,6 +211,10 @@ def _datasets(backend: Backend) -> Response:
 
 
 def _health(backend: Backend) -> Response:
+    if not backend.is_built():
+        left = filter(None, (building.read(backend.store.folder, name) for name in DATASETS))
+        last = max(left, key=attrgetter("seconds_left"), default=building.Progress("", 1, 1))
+        raise Missing.until(last, "the datasets are being built")
     return _json({"status": "ok"})
 
 

@@ -2,9 +2,9 @@
 
 import os
 import signal
-import time
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,6 +20,7 @@ from service.cli.output import note, reporting_errors
 
 if TYPE_CHECKING:
     from kb.workers.cluster.connection import Cluster
+    from loaders.runner.schedule import Task
 
 Order = list[tuple[Loader, Bounds]]
 
@@ -85,50 +86,83 @@ def build_all(
     cluster: "Cluster | None" = None,
 ) -> bool:
     """Build datasets, and say whether all succeeded. One that fails does not stop the others."""
-    from kb.store.datasets import Store
-    from loaders.runner.build import build as build_dataset
-    from service.cli.progress import progress_bar
+    from loaders.runner import schedule
+    from loaders.runner.build import is_needed
+    from service.cli.progress import progress_bars
 
-    succeeded = True
+    tasks = []
     for loader, bounds in wanted:
-        start = time.monotonic()
-        try:
-            with _leaving_on_interrupt(), progress_bar(loader.name):
-                worked = build_dataset(
-                    folder,
-                    loader,
-                    bounds,
-                    workers=workers,
-                    rebuild=rebuild,
-                    cluster=cluster,
-                )
-        except BuildFailed as error:
-            note(f"error: {error}")
-            succeeded = False
+        if rebuild or is_needed(folder, loader, bounds):
+            tasks.append(schedule.Task(loader, bounds))
         else:
-            if worked:
-                if cluster and loader.solves_in_prepare:
-                    note(f"{loader.name}: {_ONE_COMPUTATION}")
-                rows = sum(each.row_count for each in Store(folder).open(loader.name).coverage)
-                note(f"{loader.name}: {rows:,} rows ready in {time.monotonic() - start:.1f} s")
-            else:
-                note(f"{loader.name}: nothing to do")
-    return succeeded
+            note(f"{loader.name}: nothing to do")
+    if not tasks:
+        return True
+    ticks = schedule.run(folder, tasks, workers, rebuild, cluster)
+    with _leaving_on_interrupt(), closing(ticks), progress_bars() as show:
+        for ended in ticks:
+            show(
+                {t.loader.name: (t.stage, t.done) for t in tasks if t.started and t.result is None}
+            )
+            for task in ended:
+                _say_how_it_ended(folder, task, on_cluster=cluster is not None)
+    return not any(isinstance(task.result, BuildFailed) for task in tasks)
+
+
+def _say_how_it_ended(folder: Path, task: "Task", on_cluster: bool) -> None:
+    from kb.store.datasets import Store
+
+    name = task.loader.name
+    if isinstance(task.result, BuildFailed):
+        note(f"error: {task.result}")
+    elif task.result:
+        if on_cluster and task.loader.solves_in_prepare:
+            note(f"{name}: {_ONE_COMPUTATION}")
+        rows = sum(each.row_count for each in Store(folder).open(name).coverage)
+        note(f"{name}: {rows:,} rows ready in {task.seconds:.1f} s")
+    else:
+        note(f"{name}: nothing to do")
+
+
+def announced(folder: Path, wanted: Order, workers: int | None) -> Callable[[], None] | None:
+    """The build of what is missing, for another process to run; None if nothing is.
+
+    From now on the folder's readers are told to wait for those datasets.
+    """
+    from loaders.runner import schedule
+    from loaders.runner.build import is_needed
+
+    if not (tasks := [schedule.Task(*each) for each in wanted if is_needed(folder, *each)]):
+        return None
+    schedule.announce(folder, tasks, workers)
+    return partial(_build_named, folder, {t.loader.name: t.bounds for t in tasks}, workers)
+
+
+def _build_named(folder: Path, wanted: Mapping[str, Bounds], workers: int | None) -> None:
+    build_all(folder, [(loader_for(name), bounds) for name, bounds in wanted.items()], workers)
+
+
+class _Interrupted(BaseException):
+    """A signal, by its number."""
 
 
 @contextmanager
 def _leaving_on_interrupt() -> Iterator[None]:
     """Exit at once: a running kernel cannot be stopped, and a build survives any sudden end."""
 
-    def leave(number: int, _: object) -> None:
-        show_cursor = "\x1b[?25h" if os.isatty(2) else ""
-        message = "Interrupted. The finished shards are kept, and the next build resumes."
-        os.write(2, f"{show_cursor}\n{message}\n".encode())
-        os._exit(128 + number)
+    def interrupt(number: int, _: object) -> None:
+        for each in before:
+            signal.signal(each, signal.SIG_IGN)
+        raise _Interrupted(number)
 
-    before = {number: signal.signal(number, leave) for number in (signal.SIGINT, signal.SIGTERM)}
+    before = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
+        for number in before:
+            signal.signal(number, interrupt)
         yield
+    except _Interrupted as error:
+        os.write(2, b"\nInterrupted. The finished shards are kept, and the next build resumes.\n")
+        os._exit(128 + error.args[0])
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)

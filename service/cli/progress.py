@@ -2,33 +2,66 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import copy_context
+from typing import TYPE_CHECKING
 
 from kb.core.progress import report, reporting
 from service.cli.output import note
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 _LOG_SECONDS = 30.0
 _REDRAW_SECONDS = 0.2
 
 
-@contextmanager
-def progress_bar(title: str) -> Iterator[None]:
-    """Show progress as a bar, which appears at the first report."""
+def _bars(transient: bool = False) -> "Progress":
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
-    progress = Progress(
-        title,
+    return Progress(
+        TextColumn("{task.fields[title]}", markup=False),
         BarColumn(),
         TaskProgressColumn(),
         TimeElapsedColumn(),
         TextColumn("{task.description}", markup=False),
         console=Console(stderr=True),
         redirect_stdout=sys.stdout.isatty(),
+        transient=transient,
     )
-    task = progress.add_task("", total=None)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[Mapping[str, tuple[str, float | None]]], None]]:
+    """Yield a function that shows on a terminal each title's stage and fraction, as a bar."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    progress = _bars(transient=True)
+
+    def show(wanted: Mapping[str, tuple[str, float | None]]) -> None:
+        shown = {task.fields["title"]: task.id for task in progress.tasks}
+        for title in shown.keys() - wanted.keys():
+            progress.remove_task(shown[title])
+        for title, (stage, done) in wanted.items():
+            task = (
+                shown[title] if title in shown else progress.add_task("", total=None, title=title)
+            )
+            progress.update(
+                task, description=stage, completed=done, total=None if done is None else 1
+            )
+
+    with progress:
+        yield show
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[None]:
+    """Show progress as a bar, which appears at the first report."""
+    progress = _bars()
+    task = progress.add_task("", total=None, title=title)
 
     def show(stage: str, done: float | None) -> None:
         progress.update(task, description=stage, completed=done, total=None if done is None else 1)

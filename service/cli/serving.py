@@ -1,12 +1,13 @@
 """The command `serve`."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from kb.registry import DATASETS
 from kb.store.folder import locate
-from service.cli.building import build_all, order
+from service.cli.building import announced, order
 from service.cli.options import Dir, ProfileOption, Workers, with_bounds
 from service.cli.output import reporting_errors
 from service.settings import Settings
@@ -31,6 +32,14 @@ def serve(
     no_build: Annotated[
         bool, typer.Option("--no-build", help="Serve what is there, and build nothing.")
     ] = False,
+    web_processes: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=256,
+            help="Processes that answer stored lookups and pages. [default: one a core, up to 16]",
+        ),
+    ] = None,
     query_workers: Annotated[
         int, typer.Option(min=1, max=256, help="Queries and table pages to run at once.")
     ] = Settings.query_workers,
@@ -66,7 +75,7 @@ def serve(
     folder: Dir = None,
     **bounds: int | None,
 ) -> None:
-    """Build what is missing, then answer over HTTP."""
+    """Answer over HTTP, and meanwhile build what is missing."""
     from service import server
 
     with reporting_errors():
@@ -85,7 +94,8 @@ def serve(
         long_workers=long_workers,
         queue_seconds=queue_timeout,
         stream_after_seconds=stream_after,
+        web_processes=web_processes,
     )
-    if not no_build:
-        build_all(settings.folder, wanted, workers)
-    server.run(settings, address, port)
+    server.run(
+        settings, address, port, partial(announced, folder, [] if no_build else wanted, workers)
+    )

@@ -7,6 +7,7 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from kb.core.errors import Busy, Error, quoted
+from kb.store.datasets import Missing
 from service import bodies
 from service.http import responses
 
@@ -45,6 +46,8 @@ def _ours(page: _Show, error: Error) -> Response:
     response = show(error.code, str(error), STATUS[error.code])
     if isinstance(error, Busy):
         response.headers["Retry-After"] = "5"
+    elif isinstance(error, Missing) and error.seconds_left:
+        response.headers["Retry-After"] = str(error.seconds_left)
     return response
 
 

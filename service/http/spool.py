@@ -11,7 +11,7 @@ from kb.core.errors import Busy, DiskFull, Error, OverBudget, is_disk_full
 from service.concurrency import ConcurrencyLimit
 
 # The largest body that is handed to the server whole, and the pieces in which others are sent.
-_PIECE_BYTES = 128 << 10
+PIECE_BYTES = 128 << 10
 
 
 def large_answer(places: ConcurrencyLimit, response: Response) -> Response:
@@ -20,7 +20,7 @@ def large_answer(places: ConcurrencyLimit, response: Response) -> Response:
     Sending a file holds a thread, and so one of the `places`. With none free the answer is `busy`.
     """
     body = response.response
-    if not isinstance(body, list) or sum(map(len, body)) <= _PIECE_BYTES:
+    if not isinstance(body, list) or sum(map(len, body)) <= PIECE_BYTES:
         return response
     try:
         with ExitStack() as opening:
@@ -55,5 +55,5 @@ def saved(chunks: Iterable[bytes], held: ExitStack, most_bytes: int | None = Non
 
 def _pieces(file: IO[bytes], held: ExitStack) -> Iterator[bytes]:
     with held:
-        while piece := file.read(_PIECE_BYTES):
+        while piece := file.read(PIECE_BYTES):
             yield piece

@@ -20,7 +20,7 @@ def index(backend: Backend) -> Response:
     """The page that lists the claims."""
     subject = arguments.read().get("subject") or None
     wanted = claims.chosen([subject] if subject else (), backend.store.folder)
-    verdicts = backend.claims.ready(wanted)
+    verdicts = backend.ready_verdicts(wanted)
     claimed = claims.subjects(backend.store.folder)
     groups = {
         route: listed
@@ -45,5 +45,5 @@ def one(backend: Backend, name: str) -> Response:
     if len(wanted) != 1:
         raise NotFound(f"there is no claim {quoted(name)}")
     (claim,) = wanted
-    verdict, queries = backend.claims.ready(wanted).get(name), editor.queries_of(claim)
+    verdict, queries = backend.ready_verdicts(wanted).get(name), editor.queries_of(claim)
     return render("claim.html", claim=claim, verdict=verdict, queries=queries, case=cells.case)

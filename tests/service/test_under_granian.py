@@ -1,4 +1,4 @@
-"""Streams, load and faults, on one real server with two workers in each lane."""
+"""Streams, load and faults, on one real server with two web processes and two workers a lane."""
 
 import csv
 import io
@@ -21,7 +21,7 @@ from kb.workers.pool import QUEUE_LENGTH
 from loaders.registry import loader_for
 from loaders.runner.build import build
 from service.concurrency import LONG_REQUESTS, UPLOADS
-from tests.running import ENDLESS, PATIENT, Server, gone, spawned_by, until
+from tests.running import ENDLESS, PATIENT, Server, gone, until
 
 SQL, EXPORT, SYLVER, BATCH = (f"/api/v1/{r}" for r in ("sql", "export", "sylver", "batch/sylver"))
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
@@ -144,11 +144,14 @@ def test_stalled_readers_hold_no_worker_and_lose_no_row(server):
 
 def test_answers_that_nobody_reads_hold_no_memory(server):
     wide = {"sql": "SELECT repeat('x', 20000) FROM range(1000)"}
-    (web,) = spawned_by(server.process)
+
+    def held():
+        return sum(web.memory_info().rss for web in server.webs())
+
     _, whole = server.get(SQL, **wide)
-    before = web.memory_info().rss
+    before = held()
     unread = [server.send(SQL, **wide).getresponse() for _ in range(20)]
-    assert web.memory_info().rss - before < 20 * len(whole) / 2
+    assert held() - before < 20 * len(whole) / 2
     assert unread[0].read() == whole
 
 
@@ -295,4 +298,4 @@ def test_no_request_sees_half_of_a_dataset_that_is_being_replaced(server):
         finally:
             stop.set()
     assert [each.result() for each in askers] == [None] * 3
-    assert [name for name in server.open_files(server.folder) if "deleted" in name] == []
+    until(lambda: not any("deleted" in name for name in server.open_files(server.folder)))

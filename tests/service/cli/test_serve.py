@@ -7,11 +7,14 @@ import shutil
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from http.client import IncompleteRead
+from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
-from tests.running import ENDLESS, PATIENT, Server, gone, spawned_by, until
+from tests.running import ENDLESS, PATIENT, Server, gone, until
 
 
 @pytest.fixture
@@ -61,24 +64,85 @@ def test_stopping_aborts_an_export_and_leaves_no_process_or_temporary_file(tiny,
 
 def test_ctrl_c_while_the_web_process_starts_is_quiet(tiny, tmp_path):
     with Server(tiny, tmp_path).unready() as server:
-        (web,) = until(lambda: spawned_by(server.process))
-        until(lambda: any("granian" in each.path for each in web.memory_maps()))
+        until(lambda: len(server.process.children()) > 1)  # one is multiprocessing's own
         os.killpg(server.process.pid, signal.SIGINT)
         server.finish()
     assert "Traceback" not in server.log
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_web_process_that_dies_is_replaced_and_its_workers_go(tiny, tmp_path):
+def test_web_processes_that_die_are_replaced_and_give_back_what_they_held(tiny, tmp_path):
+    with Server(tiny, tmp_path, f"{PATIENT} --long-workers 1") as server:
+        export = server.send("/api/v1/export", sql=ENDLESS).getresponse()
+        assert export.readline() == b"n\n"
+        workers, webs = server.workers(), server.webs()
+        assert len(workers) == len(webs) == 2
+        for web in webs:
+            web.kill()
+        until(lambda: sum(map(gone, workers)) == 1 and len(list(tmp_path.iterdir())) == 1)
+        until(lambda: len(set(server.webs()) - set(webs)) == 2)
+        assert server.get("/api/v1/export", sql="SELECT 1 AS n") == (200, b"n\n1\n")
+        assert server.get("/api/v1/sylver", position="4 5")[0] == 200
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="mappings are read from /proc")
+def test_the_web_processes_map_one_index(tiny, tmp_path):
+    def indexes(web):
+        lines = Path(f"/proc/{web.pid}/maps").read_text().splitlines()
+        return {line.split()[4] for line in lines if "memfd:cgtkb" in line}  # the inodes
+
     with Server(tiny, tmp_path) as server:
-        assert server.get("/api/v1/sql", sql="SELECT 1")[0] == 200
-        workers, folders = server.workers(), list(tmp_path.iterdir())
-        assert len(workers) == len(folders) == 2
-        workers[0].parent().kill()
-        until(lambda: all(map(gone, workers)))
-        assert not any(folder.exists() for folder in folders)
+        first, second = map(indexes, server.webs())
+    assert first == second != set()
+
+
+def test_it_serves_while_it_builds_and_is_healthy_only_afterwards(tiny, tmp_path):
+    """The build waits for a lock that the test holds."""
+    folder = tmp_path / "kb"
+    shutil.copytree(tiny, folder, ignore=shutil.ignore_patterns("sylver.duckdb", "enders.duckdb"))
+
+    def basis():
+        return json.loads(server.get("/api/v1/sylver", position="4 5 11")[1])["basis"]["kind"]
+
+    def is_building():
+        with suppress(ConnectionError):
+            return json.loads(server.get("/api/v1/datasets")[1])["building"]
+
+    with Server(folder, tmp_path / "tmp", "--profile tiny").unready() as server:
+        with FileLock(folder / ".sylver.lock"):
+            until(lambda: len(is_building() or ()) == 2)
+            assert server.get("/")[1].count(b"<progress") == 2
+            assert basis() != "stored"
+            assert server.get("/api/v1/sql", sql="FROM groups")[0] == 200
+            for path in "/healthz", "/api/v1/sql", "/api/v1/export", "/tables/sylver_positions":
+                asked = {"sql": "FROM sylver_positions"} if "api" in path else {}
+                response = server.send(path, **asked).getresponse()
+                assert (response.status, int(response.headers["Retry-After"]) > 0) == (503, True)
+                assert b"being built; try again in about" in response.read()
         server.wait_until_ready()
-        assert server.get("/api/v1/sql", sql="SELECT 1")[0] == 200
+        assert (basis(), is_building()) == ("stored", [])
+        assert server.get("/api/v1/sql", sql="FROM sylver_enders")[0] == 200
+
+
+@pytest.mark.parametrize("how", ["Ctrl-C", "SIGKILL"])
+def test_stopping_the_server_stops_its_build(tiny, tmp_path, how):
+    folder = tmp_path / "kb"
+    shutil.copytree(tiny, folder, ignore=shutil.ignore_patterns("nim.duckdb"))
+    progress = folder / ".nim.progress"
+    with (
+        FileLock(folder / ".nim.lock"),
+        Server(folder, tmp_path / "tmp", "--profile tiny").unready() as server,
+    ):
+        until(progress.exists)
+        announced = progress.stat().st_mtime_ns
+        until(lambda: progress.stat().st_mtime_ns > announced + 10**8)
+        if how == "Ctrl-C":
+            os.killpg(server.process.pid, signal.SIGINT)
+        else:
+            server.process.kill()
+        server.finish()
+    assert "Traceback" not in server.log
+    assert (progress.exists(), "Interrupted" in server.log) == (how != "Ctrl-C", how == "Ctrl-C")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a limit on a stalled write")

@@ -18,13 +18,14 @@ from typing import Any, TypeVar
 from kb.core.errors import BadInput
 from kb.core.version import __version__
 from kb.store import json_files
+from kb.store.folder import SOLVES
 from kb.store.json_files import Newer, Record, Unreadable
 from kb.sylver.answer import Answer
 from kb.sylver.knowledge.facts import Contradiction
 from kb.sylver.notation import label
 from kb.sylver.position import Position
 
-FOLDER = "solves"
+FOLDER = SOLVES
 VERSION = 1
 
 _LONGEST_NAME = 100

@@ -1,0 +1,128 @@
+"""A build of several datasets: those of one subject in order, and the subjects side by side.
+
+Compiling kernels keeps one core busy at most, so another subject's shards fill the others.
+"""
+
+import math
+import os
+import time
+from collections.abc import Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from pathlib import Path
+
+from kb.core.progress import reporting
+from kb.registry import SUBJECT_OF_DATASET
+from kb.store import building
+from kb.workers.cluster.connection import Cluster
+from loaders.loader import Bounds, BuildFailed, Loader
+from loaders.runner.build import build
+
+_TICK_SECONDS = 0.25
+# Once this much of a dataset is written, its own pace says how long the rest will take.
+_TELLING = 0.2
+
+
+@dataclass(eq=False)
+class Task:
+    """One dataset of a build, and how far it has got."""
+
+    loader: Loader
+    bounds: Bounds
+    stage: str = "waiting"
+    done: float | None = None
+    started: float | None = None
+    seconds: float | None = None
+    # Once it has ended: whether there was any work to do, or else why it failed.
+    result: bool | BuildFailed | None = None
+
+    def __post_init__(self) -> None:
+        wanted, standard = (
+            sum(shard.weight for shard in self.loader.plan(bounds))
+            for bounds in (self.bounds, self.loader.requested("standard", {}))
+        )
+        # About half of a first build of `standard` is compiling, which the bounds do not change.
+        self._expected = self.loader.standard_seconds * (1 + wanted / standard) / 2
+        self._first_written: tuple[float, float] | None = None
+
+    def run(self, folder: Path, workers: int, rebuild: bool, cluster: Cluster | None) -> None:
+        """Build the dataset."""
+        self.started = time.monotonic()
+        with reporting(self._note):
+            try:
+                result: bool | BuildFailed = build(
+                    folder,
+                    self.loader,
+                    self.bounds,
+                    workers=workers,
+                    rebuild=rebuild,
+                    cluster=cluster,
+                )
+            except BuildFailed as error:
+                result = error
+        self.seconds, self.result = time.monotonic() - self.started, result
+
+    def seconds_left(self) -> float:
+        """A rough estimate."""
+        now = time.monotonic()
+        if self.done and self._first_written and self.done - self._first_written[1] > _TELLING:
+            since, then = self._first_written
+            return (now - since) * (1 - self.done) / (self.done - then)
+        return max(self._expected - (now - (self.started or now)), self._expected / 5)
+
+    def _note(self, stage: str, done: float | None) -> None:
+        self.stage, self.done = stage, done
+        if done and not self._first_written:
+            self._first_written = time.monotonic(), done
+
+
+def run(
+    folder: Path,
+    tasks: Sequence[Task],
+    workers: int | None = None,
+    rebuild: bool = False,
+    cluster: Cluster | None = None,
+) -> Generator[list[Task]]:
+    """Run the tasks in threads. Several times a second, yield those that have just ended.
+
+    Closing the iterator does not stop them: a kernel cannot be stopped, except by exiting.
+    """
+    workers = workers or os.cpu_count() or 1
+    lanes = _lanes(tasks, workers)
+    threads = ThreadPoolExecutor(max(len(lanes), 1))
+    running: dict[Future[None], list[Task]] = {}
+    try:
+        while lanes := [lane for lane in lanes if lane]:
+            announce(folder, [task for lane in lanes for task in lane], workers)
+            for lane in lanes:
+                if lane not in running.values():
+                    running[threads.submit(lane[0].run, folder, workers, rebuild, cluster)] = lane
+            ended = []
+            for future in wait(running, _TICK_SECONDS, FIRST_COMPLETED).done:
+                future.result()
+                ended.append(running.pop(future).pop(0))
+                building.remove(folder, ended[-1].loader.name)
+            yield ended
+    finally:
+        threads.shutdown(wait=False)
+        for task in (task for lane in lanes for task in lane):
+            building.remove(folder, task.loader.name)
+
+
+def announce(folder: Path, tasks: Sequence[Task], workers: int | None) -> None:
+    """Tell readers of the folder how far each task has got, and how long it will take."""
+    for lane in _lanes(tasks, workers or os.cpu_count() or 1):
+        left = 1.0
+        for task in lane:
+            left += task.seconds_left()
+            building.write(
+                folder, building.Progress(task.loader.name, task.done or 0, math.ceil(left))
+            )
+
+
+def _lanes(tasks: Sequence[Task], workers: int) -> list[list[Task]]:
+    lanes: dict[str, list[Task]] = {}
+    for task in tasks:
+        subject = SUBJECT_OF_DATASET[task.loader.name].name
+        lanes.setdefault(subject if workers > 1 else "", []).append(task)
+    return list(lanes.values())
