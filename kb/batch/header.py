@@ -31,6 +31,13 @@ _TITLE = re.compile(
 _MISSING = re.compile(r"(?i)#.+|n/?a|nan|null|none|missing|tbd|err:[0-9]+")
 
 
+class ColumnNeeded(BadInput):
+    """A table does not say which of its columns hold the inputs."""
+
+    headings: Sequence[str]
+    rows: Sequence[Record]
+
+
 def find(sheet: Sheet | Grid, game: Game, columns: Sequence[str]) -> tuple[list[Record], Layout]:
     """Return the titles and the header, and the layout of the rows below them."""
     if any(not _is_number(column) for column in columns):
@@ -96,10 +103,12 @@ def check_joined(layout: Layout, rows: Sequence[Record]) -> None:
         and (others.intersection(names) - own or is_mixed or is_counted)
     ):
         example = f", as in {quoted(','.join(symbols))}" if is_mixed or is_unheaded else ""
-        raise BadInput(
+        error = ColumnNeeded(
             f"the table has the columns {quoted(', '.join(header.cells), 200)}; say which hold "
             f"the input with --column, or over HTTP with column={example if symbols else ''}"
         )
+        error.headings, error.rows = header.cells, rows
+        raise error
 
 
 def counting_column(rows: Sequence[Record], fewest: int) -> int | None:

@@ -17,7 +17,8 @@ class Inputs:
 
     `skipped` are the titles and headers, and `comments` the numbers of the comment lines. `joined`
     names the columns that were joined into one input, and `counting` the one of them, if any, that
-    may only number the rows. `headings` are those of the table's own columns.
+    may only number the rows. `headings` are those of the table's own columns, and `picked`
+    the indices of those that hold the inputs, unless all do.
     """
 
     inputs: list[Input]
@@ -26,6 +27,7 @@ class Inputs:
     joined: list[str]
     counting: str | None
     headings: list[str]
+    picked: Sequence[int]
 
 
 def read(file: str | Grid, lookup: Lookup[Any, Any], columns: Sequence[str] = ()) -> Inputs:
@@ -67,6 +69,7 @@ def read(file: str | Grid, lookup: Lookup[Any, Any], columns: Sequence[str] = ()
         list(map(layout.name, joined)),
         None if counting is None else layout.name(counting),
         layout.headings(rows),
+        layout.places,
     )
 
 

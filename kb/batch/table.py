@@ -4,6 +4,7 @@ import csv
 import typing
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import is_dataclass
+from functools import partial
 from typing import Any, cast
 
 from kb.batch.rows import Input
@@ -84,6 +85,11 @@ def _distinct(headings: Sequence[str], ours: Iterable[str]) -> Iterator[str]:
             name += f"_{number}"
         taken.add(name.casefold())
         yield name
+
+
+def field_readers(lookup: Lookup[Any, Any]) -> dict[str, Callable[[object], object]]:
+    """Return, by the name of each column of a batch, the function that reads it from an answer."""
+    return {"_".join(path): partial(_at, path=path) for path in _paths(lookup.answer_type)}
 
 
 def _paths(answer_type: type) -> Iterator[tuple[str, ...]]:

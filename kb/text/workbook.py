@@ -51,6 +51,12 @@ class _Tab(NamedTuple):
     rows: Callable[[], Iterable[tuple[list[Any], int]]]
 
 
+class SheetNeeded(BadInput):
+    """Several sheets of a workbook hold something, and none was picked."""
+
+    names: list[str]
+
+
 def load(data: bytes, sheet: str | None = None) -> Grid | str:
     """Return a sheet of a workbook, or the text of any other file.
 
@@ -99,10 +105,12 @@ def _chosen(tabs: list[_Tab], sheet: str | None) -> Grid:
         return _grid(tab)
     filled = [tab for tab in tabs if tab.is_shown and next(_records(tab), None)]
     if len(filled) > 1:
-        raise BadInput(
+        error = SheetNeeded(
             f"the workbook has the sheets {_names(filled)}; "
             "say which to read with --sheet, or over HTTP with sheet="
         )
+        error.names = [tab.name for tab in filled]
+        raise error
     return _grid(filled[0]) if filled else Grid([])
 
 

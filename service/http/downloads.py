@@ -15,7 +15,9 @@ from kb.batch.table import AnswerSheet, lookup_for
 from kb.core.errors import BadInput, Busy, Error, OverBudget
 from kb.query.export.download import Download, Export
 from kb.query.export.formats import FORMATS
+from kb.subject import Lookup
 from kb.text import flags, jsontext
+from kb.text.spreadsheet import Grid
 from service.backend import Backend
 from service.http import arguments, responses, spool
 
@@ -47,14 +49,25 @@ def export(backend: Backend, wanted: Export, name: str = "cgtkb") -> Response:
 
 
 def batch(backend: Backend, subject: str) -> Response:
-    """The response that answers an uploaded list.
-
-    Every line gets its row. Those left when the time for an export has passed get an error.
-    """
+    """The response that answers an uploaded list."""
     lookup = lookup_for(subject)
     given, listed = arguments.read_with_file("file")
     if listed is None:
         raise BadInput("the list is missing; send it as the body, with one input on each line")
+    return answers(backend, lookup, given, listed, inputs.column_names([given.get("column", "")]))
+
+
+def answers(
+    backend: Backend,
+    lookup: Lookup[Any, Any],
+    given: dict[str, str],
+    listed: Grid | str,
+    columns: list[str],
+) -> Response:
+    """The CSV that answers a list.
+
+    Every line gets its row. Those left when the time for an export has passed get an error.
+    """
     seconds, allowed = arguments.budget(given), backend.settings.export_seconds
     deadline = time.monotonic() + allowed
 
@@ -69,7 +82,7 @@ def batch(backend: Backend, subject: str) -> Response:
     with ExitStack() as held:
         held.enter_context(backend.long_requests.place())
         table = AnswerSheet(lookup, given, answer)
-        found = inputs.read(listed, lookup, inputs.column_names([given.get("column", "")]))
+        found = inputs.read(listed, lookup, columns)
         headers = {
             "X-Row-Count": str(len(found.inputs)),
             "X-Skipped-Lines": jsontext.dumps([each.line for each in found.skipped[:_MOST_NAMED]]),

@@ -20,7 +20,7 @@ TITLES = {
     "not_built": "The data is not built yet",
     "internal": "Something went wrong",
 }
-_SECTIONS = ("sql", "tables", "claims", "glossary", "api")
+_SECTIONS = ("batch", "sql", "tables", "claims", "glossary", "api")
 
 
 def page(code: str, message: str, status: int) -> Response:

@@ -35,6 +35,15 @@ class _Match:
     names: tuple[str, ...]
 
 
+_LISTS = _Match(
+    "Page",
+    "Answer a list",
+    "/batch",
+    "Paste or upload many inputs, and download their answers.",
+    ("batch", "list", "upload", "spreadsheet", "csv"),
+)
+
+
 def home(backend: Backend) -> Response:
     """The home page."""
     return render("home.html", overview=overview(backend.store, DATASETS))
@@ -69,6 +78,7 @@ def search(backend: Backend) -> Response:
         refused=[] if found or (matches and not re.search("[0-9]", text)) else refused,
         matches=matches,
         several=several,
+        lists=[each.route for each in refused if isinstance(each.error, SeveralInputs)],
     )
 
 
@@ -85,6 +95,7 @@ def _matches(backend: Backend, text: str) -> list[_Match]:
         _Match("Game", g.title, f"/{g.route}", g.rules, (g.title, g.route, *_ABOUT_A_GAME))
         for g in GAMES.values()
     ]
+    everything.append(_LISTS)
     everything += [
         _Match("Glossary", t.name, f"/glossary#{t.id}", t.plain, (t.name, t.id, *t.also))
         for t in glossary.terms().values()

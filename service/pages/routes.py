@@ -8,7 +8,7 @@ from flask import Flask, Response, send_from_directory
 
 from kb.registry import GAMES, LOOKUPS
 from service.backend import Backend
-from service.pages import claims, console, home, reference, tables
+from service.pages import batch, claims, console, home, reference, tables
 from service.pages.rendering import FOLDER, HEADERS
 from service.pages.subjects import generic, groups, misere, nim, sylver
 
@@ -35,6 +35,7 @@ _PAGES: dict[str, _View] = {
     "/search": home.search,
     "/glossary": home.terms,
     "/misere/problems/<number>": misere.problem,
+    "/batch": batch.page,
     "/sql": console.sql_editor,
     "/sql/<name>": console.saved_query,
     "/sql/own/<name>": lambda backend, name: console.saved_query(backend, f"own/{name}"),
@@ -58,8 +59,8 @@ def register(app: Flask, backend: Backend, api: Callable[[], dict[str, Any]]) ->
         "/robots.txt": partial(_static, "robots.txt"),
     }
     for path, view in views.items():
-        # A query too long for an address is sent by POST.
-        methods = ["GET", "POST"] if path == "/sql" else ["GET"]
+        # A list, and a query too long for an address, are sent by POST.
+        methods = ["GET", "POST"] if path in ("/batch", "/sql") else ["GET"]
         app.add_url_rule(path, f"page {path}", view, methods=methods, strict_slashes=False)
 
 

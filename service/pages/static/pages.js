@@ -69,21 +69,67 @@ function showWhatWasAsked(form) {
   });
 }
 
+// The list is sent without leaving the page, so that a file stays chosen for the next button.
+function enhanceBatch(form) {
+  const { subject } = form.elements;
+  const [area, file] = form.elements.file;
+  const answers = form.querySelector("#answers");
+  let asking = new AbortController();
+  const forget = () => {
+    asking.abort();
+    answers.replaceChildren();
+  };
+  const showOptions = () => {
+    area.placeholder = subject.selectedOptions[0].dataset.example;
+    for (const label of form.querySelectorAll("[data-subjects]")) {
+      label.hidden = !label.dataset.subjects.split(" ").includes(subject.value);
+    }
+  };
+  showOptions();
+  subject.addEventListener("change", () => (showOptions(), forget()));
+  area.addEventListener("input", () => ((file.value = ""), forget()));
+  file.addEventListener("change", () => ((area.value = ""), forget()));
+  form.addEventListener("submit", async (event) => {
+    if (event.submitter?.name === "download") return;
+    event.preventDefault();
+    asking.abort();
+    const { signal } = (asking = new AbortController());
+    const status = Object.assign(document.createElement("p"), { className: "notice", role: "status" });
+    status.textContent = "Answering…";
+    answers.querySelector(":scope > [role=status]")?.remove();
+    answers.prepend(status);
+    try {
+      const response = await fetch(form.action, { method: "POST", body: new FormData(form), signal });
+      const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+      const shown = fresh.querySelector("#answers")?.children ?? [fresh.querySelector(".problem") ?? response.statusText];
+      answers.replaceChildren(...shown);
+      answers.focus({ preventScroll: true });
+      answers.scrollIntoView();
+    } catch {
+      status.textContent = "The list could not be sent. If the file has changed, choose it again.";
+    }
+  });
+}
+
 // A move or a sort loads a new page. It opens with the board or the rows where they were.
 function keepPlace(part) {
   const landmark = part.querySelector("figure, .scroll") ?? part;
-  const leave = () => {
+  const leave = (target) => {
+    // Other rows give the columns other widths, so a heading marks the place across.
+    const isInView = (each) => each.getBoundingClientRect().right > innerWidth / 2;
+    const heading = target.closest("th") ?? [...part.querySelectorAll("th[id]")].find(isInView);
+    const across = landmark.scrollLeft > 0 && heading && [heading.id, heading.getBoundingClientRect().left];
     const { top } = landmark.getBoundingClientRect();
-    const across = part.querySelector(".scroll, .picture")?.scrollLeft ?? 0;
     sessionStorage.setItem("place", JSON.stringify({ id: part.id, top, across }));
   };
-  part.addEventListener("submit", leave);
-  part.addEventListener("click", ({ target }) => {
-    if (/#(play|rows|column-)/.test(target.closest("a")?.getAttribute("href"))) leave();
-  });
-  if (lastPlace?.id !== part.id || !location.hash) return;
+  part.addEventListener("submit", ({ target }) => leave(target));
+  part.addEventListener("click", ({ target }) => target.closest("a")?.hash && leave(target));
+  if (lastPlace?.id !== part.id || !part.contains(document.getElementById(location.hash.slice(1)))) return;
   const restore = () => {
-    part.querySelector(".scroll, .picture")?.scrollTo({ left: lastPlace.across });
+    const [id, left] = lastPlace.across || [];
+    const heading = document.getElementById(id);
+    landmark.scrollLeft = heading ? landmark.scrollLeft + heading.getBoundingClientRect().left - left : 0;
+    // A new page of rows is read from its top, and so is a board that has shrunk out of view.
     const { top, height } = landmark.getBoundingClientRect();
     const staysInView = lastPlace.top + height > LEAST_IN_VIEW && location.hash !== "#rows";
     if (lastPlace.top >= 0 || staysInView) scrollBy(0, top - lastPlace.top);
@@ -94,6 +140,7 @@ function keepPlace(part) {
 
 document.querySelectorAll('form[autocomplete="off"]').forEach(showWhatWasAsked);
 document.querySelectorAll(".console form.editor").forEach(enhanceEditor);
+document.querySelectorAll("#batch").forEach(enhanceBatch);
 document.querySelectorAll("#live[data-pending]").forEach(awaitClaims);
 for (const box of document.querySelectorAll("[data-centred]")) {
   box.scrollLeft = (box.scrollWidth - box.clientWidth) / 2;
