@@ -10,6 +10,7 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from kb.core.basis import Basis
+from kb.core.budget import DEFAULT_SECONDS
 from kb.core.errors import BadInput, Error, NotBuilt, NotFound, OverBudget, TooLarge
 from kb.core.version import __version__
 
@@ -28,6 +29,7 @@ __all__ = [
     "OverBudget",
     "TooLarge",
     "__version__",
+    "answer_list",
     "connect",
     "figure",
 ]
@@ -75,3 +77,29 @@ def __getattr__(name: str) -> object:
     from kb.drawing.figure import Figure
 
     return Figure
+
+
+def answer_list(
+    subject: str,
+    file: str | PathLike[str],
+    *,
+    column: str = "",
+    sheet: str | None = None,
+    keep_columns: bool = False,
+    budget: float = DEFAULT_SECONDS,
+    folder: str | PathLike[str] | None = None,
+    **parameters: object,
+) -> str:
+    """The CSV that `cgtkb batch` writes for a file of inputs. A bad line has its error in its row.
+
+    `parameters` are the lookup's others, such as `play="misere"`.
+    """
+    from pathlib import Path
+
+    from kb.batch.local import prepare
+
+    given = {name: str(value) for name, value in parameters.items() if value is not None}
+    found, table = prepare(
+        subject, Path(file), given, columns=[column], sheet=sheet, budget=budget, folder=folder
+    )
+    return "".join(table.lines(found.inputs, found.headings if keep_columns else ()))

@@ -8,18 +8,15 @@ from typing import Annotated
 
 import typer
 
-from kb.batch import inputs
-from kb.batch.table import SUBJECTS, AnswerSheet, lookup_for
-from kb.core.budget import DEFAULT_SECONDS, checked_seconds
+from kb.batch import inputs, local
+from kb.batch.table import SUBJECTS
+from kb.core.budget import DEFAULT_SECONDS
 from kb.core.errors import BadInput, quoted
-from kb.text import encoding, workbook
 from kb.text.messages import counted
 from service.cli.options import Dir, SheetName, assigned
 from service.cli.output import note, printable, reporting_errors
 from service.cli.progress import line_progress
 
-# From this many lines on, loading a table's index takes less time than a query for each line.
-_WORTH_AN_INDEX = 500
 _MOST_NAMED = 25
 
 
@@ -65,10 +62,7 @@ def batch(
     folder: Dir = None,
 ) -> None:
     """Answer a list of inputs, as CSV. A bad line gets its error in its row, and exit status 1."""
-    from kb.store.datasets import Store
-
     with reporting_errors():
-        lookup, seconds = lookup_for(subject), checked_seconds(budget)
         flags = {
             "play": play,
             "citations": "false" if no_citations else None,
@@ -79,13 +73,9 @@ def batch(
         for name, value in assigned(parameters):
             if given.setdefault(name, value) != value:
                 raise BadInput(f"{name} is given two values")
-        # The first parameter comes from the file.
-        for name in given.keys() - {parameter.name for parameter in lookup.parameters[1:]}:
-            raise BadInput(f"{subject} has no choice of {name}")
-        listed = workbook.load(encoding.read_bytes(file), sheet)
-        found = inputs.read(listed, lookup, inputs.column_names(columns or ()))
-        store = Store(folder, resident=len(found.inputs) >= _WORTH_AN_INDEX)
-        table = AnswerSheet(lookup, given, lambda question: lookup.answer(question, store, seconds))
+        found, table = local.prepare(
+            subject, file, given, columns=columns or (), sheet=sheet, budget=budget, folder=folder
+        )
         _say_how_it_was_read(found)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")

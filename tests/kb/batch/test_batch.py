@@ -6,6 +6,7 @@ from contextlib import redirect_stderr, redirect_stdout
 import pytest
 from typer.testing import CliRunner
 
+import kb
 from service.cli import app
 
 POSITIONS = ["{4,5,11}", "{4,5,7}", "{2,3}"]
@@ -308,3 +309,15 @@ def test_a_terminal_shows_a_bar_and_the_rows_still_go_to_the_file(
         app(command, standalone_mode=False)
     assert "2 of 2 lines" in terminal.getvalue()
     assert out.getvalue() == post(client, text, "nim", keep_columns="true").text
+
+
+def test_python_gives_the_same_csv(client, tiny, tmp_path):
+    text, path = "id;mine\n7;1 1\n8;x\n", tmp_path / "list.csv"
+    path.write_text(text, encoding="utf-16")
+    options = {"column": "mine", "keep_columns": True, "play": "misere"}
+    assert (
+        kb.answer_list("nim", path, folder=tiny, **options)
+        == post(client, text, "nim", **options).text
+    )
+    with pytest.raises(kb.BadInput, match="no choice of book"):
+        kb.answer_list("nim", path, folder=tiny, book=False)
