@@ -31,6 +31,7 @@ class BoundQuery:
     parameters: dict[str, int | str]
     columns: list[str]
     types: list[DuckDBPyType]
+    tables: frozenset[str]
     coverage: dict[str, str]
     limit: int | None = None
 

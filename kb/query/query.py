@@ -114,8 +114,9 @@ class Page:
 
 @dataclass(frozen=True)
 class Written:
-    """What went into an exported file."""
+    """What went into an exported file, and anything that its maker should be told."""
 
     row_count: int
     truncated: bool
     coverage: dict[str, str]
+    warning: str | None = None

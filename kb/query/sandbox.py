@@ -94,9 +94,8 @@ class Sandbox:
                     result = cursor.sql(run.text, params=run.parameters or None)
                 columns = _names(cursor, given, result.columns)
                 coverage = self._coverage(checked.tables)
-                bound = BoundQuery(
-                    cursor, query, run.text, run.parameters, columns, result.types, coverage
-                )
+                about = columns, result.types, checked.tables, coverage
+                bound = BoundQuery(cursor, query, run.text, run.parameters, *about)
             with self._explained(first_line=2):
                 yield bound
 

@@ -31,6 +31,7 @@ app.command(context_settings=_FREE_TEXT)(queries.sql)
 app.command(context_settings=_FREE_TEXT)(queries.export)
 app.command()(queries.query)
 app.command()(claims.claims)
+app.command()(verify.reproduce)
 app.command()(batch.batch)
 app.command(context_settings=_FREE_TEXT)(figure.figure)
 

@@ -16,7 +16,7 @@ from kb.query import jobs
 from kb.query.context import QueryPool, query_pool
 from kb.query.export import download, formats
 from kb.query.export.download import Download, Export
-from kb.query.query import DEFAULT_ROWS, Page, Query, row_limit
+from kb.query.query import DEFAULT_ROWS, Page, Query, Written, row_limit
 from kb.store.folder import expanded, locate
 from kb.text.messages import counted
 from kb.workers.limits import ResourceLimits
@@ -57,6 +57,7 @@ def show(pool: QueryPool, query: Query, form: str, limit: str | None, as_json: b
         sys.stdout.buffer.writelines(stream.chunks())
         if written := stream.wait():
             _note_extent(written.row_count, written.truncated, written.coverage)
+            _note_warning(written)
 
 
 def save(folder: Path | None, memory_mb: int, query: Query, out: Path, form: str | None) -> None:
@@ -72,6 +73,12 @@ def save(folder: Path | None, memory_mb: int, query: Query, out: Path, form: str
         written = download.save(pool, Export(query, chosen), target)
     note(f"Wrote {counted(written.row_count, 'row')} to {out}.")
     note_coverage(written.coverage)
+    _note_warning(written)
+
+
+def _note_warning(written: Written) -> None:
+    if written.warning:
+        note(f"warning: {written.warning}")
 
 
 def _print_page(page: Page, as_json: bool) -> None:

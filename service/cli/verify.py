@@ -1,5 +1,6 @@
-"""The command `verify`."""
+"""The commands `verify` and `reproduce`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -7,12 +8,16 @@ import typer
 from kb.core.budget import checked_seconds
 from kb.core.errors import BadInput, NotBuilt, quoted
 from kb.registry import READABLE
-from kb.store.folder import locate
+from kb.store.folder import expanded, locate
 from kb.text import jsontext
 from kb.text.messages import counted
+from service.cli.building import build_all
 from service.cli.claims import print_verdict
-from service.cli.options import MEMORY_MB, Dir, Json, Memory
+from service.cli.options import MEMORY_MB, Dir, Json, Memory, Workers
 from service.cli.output import note, printable, reporting_errors
+from service.cli.progress import solver_progress
+
+_MARKS = {"failed": "FAILED"}
 
 
 def verify(
@@ -74,3 +79,49 @@ def _print(name: str, checked: str, faults: list[str]) -> None:
     print(f"{mark:6}  {name}: {checked}", flush=True)
     for fault in faults:
         print(f"        {printable(fault[:500])}", flush=True)
+
+
+def reproduce(
+    file: Annotated[Path, typer.Argument(metavar="BUNDLE", help="The zip archive of a bundle.")],
+    seconds: Annotated[
+        float, typer.Option("--budget", help="Seconds for its proofs, and as many for its query.")
+    ] = 3600.0,
+    memory: Annotated[
+        int, typer.Option(metavar="MB", min=128, max=1 << 30, help="For a proof, or the query.")
+    ] = MEMORY_MB,
+    max_size: Annotated[
+        int, typer.Option(metavar="MB", min=1, help="The most that it may take when unpacked.")
+    ] = 4096,
+    workers: Workers = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+    folder: Dir = None,
+) -> None:
+    """Build what a bundle needs, check its proofs, run its query, and compare the rows."""
+    from loaders.runner.reproduce import Reproduction
+
+    steps = []
+    with reporting_errors(as_json), solver_progress("proving"):
+        reproduction = Reproduction(
+            folder=locate(folder),
+            seconds=checked_seconds(seconds),
+            memory=memory << 20,
+            most_bytes=max_size << 20,
+            build=lambda place, loader, bounds: build_all(place, [(loader, bounds)], workers),
+        )
+        for step in reproduction.steps(expanded(file)):
+            steps.append(step)
+            if not as_json:
+                lines = f"{_MARKS.get(step.status, step.status):6}  {step.part}: {step.detail}"
+                print(
+                    *map(printable, lines.expandtabs().splitlines()), sep="\n        ", flush=True
+                )
+    statuses = {step.status for step in steps}
+    ok = False if "failed" in statuses else None if "untold" in statuses else True
+    if as_json:
+        print(jsontext.dumps({"ok": ok, "steps": [step._asdict() for step in steps]}))
+    elif ok is None:
+        note("Not confirmed: a part was left untold. More --budget or --memory may settle it.")
+    else:
+        note("Reproduced: the rows are the same." if ok else "NOT reproduced.")
+    if not ok:
+        raise typer.Exit(1)

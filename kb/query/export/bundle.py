@@ -4,24 +4,33 @@ import csv
 import hashlib
 import io
 import json
+import re
 import shutil
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO, NamedTuple, cast
 
 from kb.core import resources
+from kb.core.errors import Busy, NotBuilt
 from kb.core.version import __version__
 from kb.query.execution import BoundQuery
-from kb.query.export import duckdb_copy, latex
-from kb.query.query import Numeral, Query
-from kb.store.datasets import Coverage
+from kb.query.export import duckdb_copy
+from kb.query.query import Numeral, Query, Written
+from kb.registry import DATASET_OF_TABLE, DATASETS, FUNCTIONS, SUBJECTS
+from kb.store.datasets import Coverage, Store
+from kb.store.folder import identity
 from kb.store.quoting import literal
+from kb.subject import OwnResult, OwnResults
 from kb.text import jsontext
 from kb.text.formulas import as_text
+from kb.text.latex import escaped
+from kb.text.messages import counted
 
 # Every member has the earliest date that zip can hold, so that two bundles can be compared.
 _DATE = (1980, 1, 1, 0, 0, 0)
+_MOST_NAMED = 10
 
 
 class _Appending(io.RawIOBase):
@@ -34,27 +43,104 @@ class _Appending(io.RawIOBase):
         return self._file.write(data)
 
 
-def write(bound: BoundQuery, path: Path) -> int:
-    """Write a bundle, and return its number of rows."""
-    folder = path.parent / "bundle"
+class Needs(NamedTuple):
+    """The datasets that a query depends on, and the own results, with whether it deduces."""
+
+    datasets: list[str]
+    own: list[tuple[OwnResults, bool]]
+
+
+def needs(text: str, tables: Collection[str]) -> Needs:
+    """What a query that reads these tables depends on. The table `coverage` depends on all."""
+    read = DATASET_OF_TABLE if "coverage" in tables else tables
+    used = {*read, *FUNCTIONS.keys() & re.findall(r"\w+", text.lower())}
+    datasets, own = {DATASET_OF_TABLE.get(table) for table in read}, []
+    for subject in SUBJECTS:
+        if results := subject.own_results:
+            deduces = not used.isdisjoint(results.deduced_by)
+            datasets.update(subject.datasets if deduces else ())
+            if deduces or not used.isdisjoint(results.listed_by):
+                own.append((results, deduces))
+    return Needs([name for name in DATASETS if name in datasets], own)
+
+
+def write(bound: BoundQuery, path: Path, store: Store) -> Written:
+    """Write a bundle of a query that reads this store."""
+    folder, needed = path.parent / "bundle", needs(bound.text, bound.tables)
     folder.mkdir()
-    count = _write_data(bound, folder)
-    tables = _tables(bound)
-    (folder / "query.sql").write_bytes(f"{bound.query.text.strip()}\n".encode())
-    (folder / "columns.csv").write_bytes(_definitions(bound, tables).encode())
-    (folder / "citation.bib").write_bytes(_citation(tables, _sha256(folder / "data.csv")).encode())
-    (folder / "manifest.json").write_bytes(_manifest(bound, tables, count, folder).encode())
+
+    def own_files() -> tuple[list[OwnResult], dict[str, object]]:
+        found = [each for own, deduces in needed.own for each in own.gather(store.folder, deduces)]
+        names = (name for each in found for name in (each.file, each.certificate) if name)
+        return found, {name: identity(store.folder / name) for name in names}
+
+    results, copied = own_files()
+    for name in copied:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(store.folder / name, folder / name)
+    count, tables = write_data(bound, folder), tables_read(bound)
+    if own_files()[1] != copied:
+        raise Busy("a solve kept a result while the bundle was being written; export it again")
+    warning = _warning(results, needed)
+    texts = {
+        "query.sql": f"{bound.query.text.strip()}\n",
+        "columns.csv": _definitions(bound, tables),
+        "citation.bib": _citation(tables, sha256(folder / "data.csv")),
+        **({"README.txt": _readme(results)} if results else {}),
+    }
+    for name, text in texts.items():
+        (folder / name).write_bytes(text.encode())
+    more = {"datasets": _bounds(store, needed), "own_results": [each._asdict() for each in results]}
+    (folder / "manifest.json").write_bytes(_manifest(bound, tables, count, folder, more).encode())
+    _pack(folder, path)
+    return Written(count, bound.limit is not None, bound.coverage, warning)
+
+
+def _members(folder: Path) -> list[str]:
+    files = filter(Path.is_file, folder.rglob("*"))
+    return sorted(path.relative_to(folder).as_posix() for path in files)
+
+
+def _pack(folder: Path, path: Path) -> None:
     with path.open("wb") as file, zipfile.ZipFile(cast(BinaryIO, _Appending(file)), "w") as archive:
-        for member in sorted(folder.iterdir()):
-            entry = zipfile.ZipInfo(member.name, _DATE)
+        for name in _members(folder):
+            entry, member = zipfile.ZipInfo(name, _DATE), folder / name
             entry.file_size, entry.external_attr = member.stat().st_size, 0o100644 << 16
             entry.create_system, entry.compress_type = 3, zipfile.ZIP_DEFLATED
             with member.open("rb") as source, archive.open(entry, "w") as target:
                 shutil.copyfileobj(source, target, 1 << 20)
-    return count
 
 
-def _write_data(bound: BoundQuery, folder: Path) -> int:
+def _bounds(store: Store, needed: Needs) -> dict[str, dict[str, int]]:
+    found = {}
+    for dataset in needed.datasets:
+        with suppress(NotBuilt):
+            found[dataset] = store.open(dataset).bounds
+    return found
+
+
+def _warning(results: list[OwnResult], needed: Needs) -> str | None:
+    if not (bare := [each.about for each in results if not each.certificate]):
+        return None
+    more = f", and {len(bare) - _MOST_NAMED:,} more" if len(bare) > _MOST_NAMED else ""
+    return (
+        f"the bundle holds {counted(len(results), 'result')} of your own, and no certificate for "
+        f"{', '.join(bare[:_MOST_NAMED])}{more}. To reproduce it, those must be solved again. "
+        + " ".join(own.advice for own, _ in needed.own)
+    )
+
+
+def _readme(results: list[OwnResult]) -> str:
+    lines = [
+        "The query reads results of the author's own, which are in this bundle.",
+        "`cgtkb reproduce BUNDLE.zip` checks each certificate, and solves again what has none.",
+        "",
+        *(f"{each.about}: {each.certificate or 'NO CERTIFICATE'}" for each in results),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def write_data(bound: BoundQuery, folder: Path) -> int:
     """Write the rows. The CSV is made from the Parquet file, so the two always agree."""
     parquet = folder / "data.parquet"
     count = duckdb_copy.write_parquet(bound, parquet)
@@ -65,7 +151,8 @@ def _write_data(bound: BoundQuery, folder: Path) -> int:
     return count
 
 
-def _tables(bound: BoundQuery) -> list[Coverage]:
+def tables_read(bound: BoundQuery) -> list[Coverage]:
+    """The coverage of each table that the query reads."""
     rows = bound.cursor.execute(resources.read("sql/store/coverage.sql")).fetchall()
     return [
         Coverage(name, statement, json.loads(bounds), *rest)
@@ -99,13 +186,15 @@ def _citation(tables: list[Coverage], digest: str) -> str:
         "key": "cgtkb",
         "title": "{cgtkb}: a knowledge base of combinatorial games",
         "howpublished": f"Software, version {__version__}",
-        "note": latex.escaped(f"{note}SHA-256 of data.csv: {digest}"),
+        "note": escaped(f"{note}SHA-256 of data.csv: {digest}"),
     }
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
     return f"@misc{{cgtkb-{digest[:8]},\n{lines}}}\n"
 
 
-def _manifest(bound: BoundQuery, tables: list[Coverage], count: int, folder: Path) -> str:
+def _manifest(
+    bound: BoundQuery, tables: list[Coverage], count: int, folder: Path, more: Mapping[str, object]
+) -> str:
     manifest = {
         "version": __version__,
         "row_count": count,
@@ -113,11 +202,12 @@ def _manifest(bound: BoundQuery, tables: list[Coverage], count: int, folder: Pat
         "dialect": bound.query.dialect,
         "parameters": bound.query.plain_parameters,
         "numerals": bound.query.numerals,
-        "sha256": {member.name: _sha256(member) for member in sorted(folder.iterdir())},
+        "sha256": {name: sha256(folder / name) for name in _members(folder)},
         "coverage": bound.coverage,
         "fingerprints": {table.table_name: table.fingerprint for table in tables},
         "bounds": {table.table_name: table.bounds for table in tables},
         "format_versions": {table.table_name: table.version for table in tables},
+        **more,
     }
     return json.dumps(json.loads(jsontext.dumps(manifest)), indent=2) + "\n"
 
@@ -140,6 +230,7 @@ def recorded_query(text: str, manifest: Mapping[str, Any]) -> Query:
     return Query(text, values, manifest["dialect"])
 
 
-def _sha256(path: Path) -> str:
+def sha256(path: Path) -> str:
+    """The hash of a file, in hexadecimal."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

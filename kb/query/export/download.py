@@ -141,4 +141,4 @@ def _write(context: QueryContext, export: Export, path: Path) -> Written:
     memory = _TEXT_BYTES if export.form.is_text else _PARQUET_BYTES
     with context.sandbox(lean=memory if lean else 0).bind(export.query) as bound:
         context.notify(bound.coverage)
-        return write(bound, export.form, path, export.limit)
+        return write(bound, export.form, path, export.limit, context.store)

@@ -10,6 +10,7 @@ from kb.query.execution import BoundQuery
 from kb.query.export import bfile, bundle, duckdb_copy, gap_sage, latex, markdown
 from kb.query.export.formats import Format
 from kb.query.query import Written
+from kb.store.datasets import Store
 
 # Each returns the number of rows that it wrote.
 _WRITERS: dict[str, Callable[[BoundQuery, Path], int]] = {
@@ -23,12 +24,13 @@ _WRITERS: dict[str, Callable[[BoundQuery, Path], int]] = {
     "bfile": bfile.write,
     "gap": gap_sage.write_gap,
     "sage": gap_sage.write_sage,
-    "bundle": bundle.write,
 }
 
 
-def write(bound: BoundQuery, form: Format, path: Path, limit: int | None) -> Written:
+def write(bound: BoundQuery, form: Format, path: Path, limit: int | None, store: Store) -> Written:
     """Write the result, or its first `limit` rows, to a file in a format."""
     truncated = limit is not None and bound.has_more_rows_than(limit)
-    count = _WRITERS[form.name](bound.repeatable().cut(limit if truncated else None), path)
-    return Written(count, truncated, bound.coverage)
+    bound = bound.repeatable().cut(limit if truncated else None)
+    if form.name == "bundle":
+        return bundle.write(bound, path, store)
+    return Written(_WRITERS[form.name](bound, path), truncated, bound.coverage)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from kb.core.budget import Stop
@@ -16,10 +17,12 @@ from kb.subject import (
     Game,
     Label,
     Lookup,
+    OwnResults,
     Parameter,
     Recheck,
     SearchHints,
     SqlFunction,
+    Step,
     Subject,
 )
 from kb.sylver.answer import Answer, Replies
@@ -29,7 +32,7 @@ from kb.sylver.lookups import replies
 from kb.sylver.lookups.compute import compute, work_out
 from kb.sylver.lookups.figures import FIGURES
 from kb.sylver.lookups.invariants import unfinished
-from kb.sylver.lookups.stored import derived, played, solved, sources
+from kb.sylver.lookups.stored import derived, played, solved, sources, user_certificates
 from kb.sylver.lookups.stored.answers import stored
 from kb.sylver.notation import parse_numbers
 from kb.sylver.position import Position
@@ -156,6 +159,12 @@ def _rechecks() -> Mapping[str, Recheck]:
     return rechecks()
 
 
+def _prove(folder: Path, memory: int) -> Iterator[Step]:
+    from kb.sylver.lookups.reprove import prove
+
+    return prove(folder, memory)
+
+
 _POSITIONS = ColumnReader("sylver", order="translate($label, '{}', '[]')::BIGINT[]")
 
 GAME = Game(
@@ -205,6 +214,17 @@ SUBJECT = Subject(
     ),
     preloads={"sylver": (played.CensusIndex,), "solved": (solved.rows,)},
     records=derived.RECORDS,
+    own_results=OwnResults(
+        listed_by=("sylver_solves",),
+        deduced_by=(
+            *("sylver_known", "sylver_replies", "sylver_listed_p"),
+            *("sylver_outcome", "sylver_winning_moves"),
+        ),
+        paths=user_certificates.PATHS,
+        gather=user_certificates.gather,
+        prove=_prove,
+        advice="cgtkb solve POSITION --certificate FILE keeps one for a solve.",
+    ),
     rechecks=_rechecks,
     labels=LABELS,
     glossary="data/glossary/sylver.toml",

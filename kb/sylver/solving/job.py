@@ -14,7 +14,7 @@ from kb.sylver.answer import Answer
 from kb.sylver.certificates import files
 from kb.sylver.certificates.certificate import certify
 from kb.sylver.knowledge.facts import Contradiction
-from kb.sylver.lookups.stored import user_solves
+from kb.sylver.lookups.stored import user_certificates, user_solves
 from kb.sylver.position import Position
 from kb.sylver.search.checkpoint import Checkpoint, claimed
 from kb.sylver.search.session import SearchSession, working_in
@@ -80,7 +80,7 @@ class SolveJob:
             self._solve(position, store, cluster, report)
             if report.answer and target and not report.interrupted:
                 own = report.proved if report.proved and report.proved.outcome else report.answer
-                self._certify(position, own, target, report)
+                self._certify(position, own, target, store.folder, report)
             if self._has_all(report):
                 checkpoint.discard()
         return report
@@ -113,11 +113,12 @@ class SolveJob:
         report.failed |= notebook.failed
 
     def _certify(
-        self, position: Position, answer: Answer, target: Path, report: SolveReport
+        self, position: Position, answer: Answer, target: Path, folder: Path, report: SolveReport
     ) -> None:
         try:
             with self.watching("certifying"), budget(max(self.seconds, _LEAST_SECONDS), now()):
-                files.write(target, certify(position, answer))
+                files.write(target, certificate := certify(position, answer))
+                self._keep_copy(certificate, user_certificates.path_of(folder, position.label))
         except (Error, OSError, MemoryError) as error:
             cause = Stop.of(error).message if isinstance(error, MemoryError) else error
             self._fail(f"no certificate was written: {cause}", report)
@@ -126,6 +127,14 @@ class SolveJob:
             report.interrupted = True
         else:
             report.certificate = target
+
+    def _keep_copy(self, certificate: files.Certificate, path: Path) -> None:
+        """Keep the certificate in the knowledge base too, where a bundle finds it."""
+        try:
+            path.parent.mkdir(exist_ok=True)
+            files.write(path, certificate)
+        except OSError as error:
+            self.notify(f"warning: no copy of the certificate was kept: {error}")
 
     def _fail(self, message: str, report: SolveReport) -> None:
         self.notify(f"error: {message}")

@@ -1,0 +1,46 @@
+"""The certificates that are kept beside the user's solves, and the files that a bundle takes."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from kb.core.errors import BadInput
+from kb.store.json_files import Unreadable
+from kb.subject import OwnResult
+from kb.sylver.lookups.stored import user_lemmas, user_solves
+
+FOLDER = f"{user_solves.FOLDER}/certificates"
+PATHS = r"solves/(lemmas/|certificates/)?sylver-[A-Za-z0-9 ()_.-]{1,150}\.json(\.gz)?"
+
+_T = TypeVar("_T")
+
+
+def path_of(folder: Path, position: str) -> Path:
+    """Where a solve keeps a position's certificate, in the knowledge base in `folder`."""
+    return folder / FOLDER / f"{user_solves.name_of(position)}.json.gz"
+
+
+def gather(folder: Path, with_lemmas: bool) -> list[OwnResult]:
+    """Each solve that can be read, with its certificate; and the records of lemmas, if asked."""
+    found = []
+    for name, answers in _readable(folder, user_solves.FOLDER, user_solves.load):
+        packed = path_of(Path(), position := answers[-1].position or "")
+        kept = (each.as_posix() for each in (packed, packed.with_suffix("")))
+        certificate = next((each for each in kept if (folder / each).is_file()), None)
+        found.append(OwnResult(position, name, certificate))
+    for name, _ in _readable(folder, user_lemmas.FOLDER, user_lemmas.load) if with_lemmas else ():
+        if not re.fullmatch(PATHS, name):
+            raise BadInput(f"a bundle cannot hold {name!a}; name it as sylver-16-26.json is named")
+        found.append(OwnResult(f"the lemmas of {Path(name).stem}", name, None))
+    return found
+
+
+def _readable(
+    folder: Path, inner: str, load: Callable[[Path], list[_T]]
+) -> Iterator[tuple[str, list[_T]]]:
+    for path in sorted((folder / inner).glob("[!.]*.json")):
+        with suppress(Unreadable):
+            if content := load(path):
+                yield f"{inner}/{path.name}", content

@@ -1,0 +1,116 @@
+"""Reproducing a bundle: build what it needs, prove its own results again, and compare its rows.
+
+The query runs in a folder of its own. That holds the datasets at just the bundle's bounds, and the
+bundle's results, which never enter the user's knowledge base.
+"""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from kb.core.budget import budget, now
+from kb.core.errors import BadInput, NotBuilt
+from kb.query.context import query_pool
+from kb.query.reproduce.archive import Unpacked, unpack
+from kb.query.reproduce.compare import compare
+from kb.registry import SUBJECTS
+from kb.store.datasets import DatasetFile, host
+from kb.store.folder import dataset_path
+from kb.subject import Step
+from kb.text.messages import short
+from kb.workers.limits import ResourceLimits
+from kb.workers.tempdir import TempDir, sweep
+from loaders.loader import Bounds, Loader, widest
+from loaders.registry import loader_for
+
+_ANY_DISK = 1 << 50
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reproduction:
+    """The settings of `cgtkb reproduce`. Sizes are in bytes.
+
+    The proofs together get `seconds`, and so does the query. `build` builds a dataset in a folder,
+    and says whether it succeeded.
+    """
+
+    folder: Path
+    seconds: float
+    memory: int
+    most_bytes: int
+    build: Callable[[Path, Loader, Bounds], bool]
+
+    def steps(self, path: Path) -> Iterator[Step]:
+        """Each step as it ends. After a failure that leaves nothing to compare, no more follow."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        sweep(self.folder)
+        with closing(TempDir(self.folder)) as temporary:
+            given = unpack(path, temporary.path, self.most_bytes)
+            yield _description(given)
+            yield (step := given.hashes())
+            wanted = given.manifest.dataset_bounds
+            for dataset in given.needs.datasets:
+                if dataset in wanted and step.status != "failed":
+                    yield (step := self._provide(loader_for(dataset), wanted[dataset], given))
+            if step.status == "failed":
+                return
+            yield from self._own_results(given)
+            limits = ResourceLimits(self.memory, _ANY_DISK)
+            with closing(query_pool(given.folder, 1, limits, given.folder)) as pool:
+                yield from compare(pool, given, self.seconds)
+
+    def _provide(self, loader: Loader, bounds: Bounds, given: Unpacked) -> Step:
+        """Put the dataset in the bundle's folder. It is kept too, unless a larger one is there."""
+        part = f"dataset {loader.name}"
+        said = short(", ".join(f"{name} = {value}" for name, value in bounds.items()), 200)
+        if (held := _bounds_in(self.folder, loader.name)) != bounds:
+            try:
+                if loader.requested("tiny", bounds) != bounds:
+                    raise BadInput("they are not this release's; a --catalogue must be built first")
+            except BadInput as error:
+                return Step(part, "failed", f"it cannot be built to the bounds {said}: {error}")
+            is_larger = widest(held, bounds) != bounds
+            if not is_larger and not self.build(self.folder, loader, bounds):
+                return Step(part, "failed", "it was not built")
+        if _bounds_in(self.folder, loader.name) == bounds:
+            _link(dataset_path(self.folder, loader.name), dataset_path(given.folder, loader.name))
+            return Step(part, "ok", f"{'found with' if held == bounds else 'built to'} {said}")
+        if not self.build(given.folder, loader, bounds):
+            return Step(part, "failed", "it was not built")
+        return Step(part, "ok", f"built to {said} for this run alone, since yours is larger")
+
+    def _own_results(self, given: Unpacked) -> Iterator[Step]:
+        """Prove all that the bundle holds, whether or not its query seems to need it."""
+        with budget(self.seconds, now()):
+            for own in filter(None, (subject.own_results for subject in SUBJECTS)):
+                yield from own.prove(given.folder, self.memory)
+        for own, deduces in given.needs.own if given.manifest.own_results is None else ():
+            for result in own.gather(self.folder, deduces):
+                _link(self.folder / result.file, given.folder / result.file)
+            why = "the query reads its author's own, and a bundle of that release holds none"
+            yield Step("solves", "note", f"{why}; those in your knowledge base are used instead")
+
+
+def _description(given: Unpacked) -> Step:
+    values = [f"with ${name} = {value!r}" for name, value in given.query.plain_parameters.items()]
+    head = f"it says that cgtkb {short(given.manifest.version, 20)} made it by this query:"
+    return Step("bundle", "ok", "\n".join([head, given.query.text, *values]))
+
+
+def _bounds_in(folder: Path, dataset: str) -> Bounds:
+    with suppress(NotBuilt), host() as connection:
+        return DatasetFile(connection, folder, dataset).bounds
+    return {}
+
+
+def _link(source: Path, target: Path) -> None:
+    """Give a file a second name, or copy it where the disk cannot."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.unlink(missing_ok=True)
+    try:
+        os.link(source.resolve(), target)
+    except OSError:
+        shutil.copyfile(source, target)

@@ -1,0 +1,169 @@
+"""A bundle stands alone, and nothing in it is trusted."""
+
+import gzip
+import hashlib
+import io
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+
+from kb.core.errors import BadInput, Error, TooLarge
+from kb.query.query import Query
+from kb.store.datasets import Store
+from kb.sylver.solving.job import SolveJob
+from loaders.registry import loader_for
+from loaders.runner.build import build
+from loaders.runner.reproduce import Reproduction
+from service.cli.results import save
+
+FIRST_RELEASE = Path(__file__).parents[2] / "compatibility" / "bundle-1.zip"
+SQL = """SELECT position, outcome, winning_moves FROM sylver_solves
+UNION ALL SELECT position, outcome, winning_moves FROM sylver_positions WHERE genus <= $genus
+ORDER BY position"""
+SOLVE, CERTIFICATE = "solves/sylver-5-7.json", "solves/certificates/sylver-5-7.json.gz"
+
+
+@pytest.fixture(scope="module")
+def author(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("author")
+    build(folder, loader_for("sylver"), {"genus": 4})
+    for numbers, certificate in ((5, 7), folder / "proof.json"), ((4, 5, 11), None):
+        SolveJob(seconds=60, notify=print, folder=folder, certificate=certificate).run(numbers)
+    save(folder, 1024, Query.of(SQL, [("genus", "3")]), folder / "bundle.zip", None)
+    return folder
+
+
+@pytest.fixture
+def files(author):
+    return unzipped(author / "bundle.zip")
+
+
+def unzipped(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def forged(files, **fields):
+    """The same files, with a manifest that has their hashes."""
+    hashes = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+    manifest = json.loads(files["manifest.json"]) | {"sha256": hashes} | fields
+    del hashes["manifest.json"]
+    return files | {"manifest.json": json.dumps(manifest).encode()}
+
+
+def reproduce(folder, files):
+    """The steps that are not plainly ok, by part."""
+    with zipfile.ZipFile(path := folder / "given.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    reproduction = Reproduction(
+        folder=folder / "kb",
+        seconds=60,
+        memory=1 << 30,
+        most_bytes=1 << 20,
+        build=lambda *order: build(*order) or True,
+    )
+    return {step.part: step for step in reproduction.steps(path) if step.status != "ok"}
+
+
+def failed(steps):
+    return {part for part, step in steps.items() if step.status == "failed"}
+
+
+def test_a_bundle_holds_the_solves_and_says_which_has_no_certificate(files):
+    held = {each["about"]: each for each in json.loads(files["manifest.json"])["own_results"]}
+    assert (held["{5,7}"]["certificate"], held["{4,5,11}"]["certificate"]) == (CERTIFICATE, None)
+    assert {SOLVE, CERTIFICATE, "solves/sylver-4-5-11.json"} < files.keys()
+    assert b"{4,5,11}: NO CERTIFICATE" in files["README.txt"]
+
+
+def test_only_what_the_query_needs_is_built_and_no_solve_is_kept(files, tmp_path):
+    packed_again = {f"bundle/{n}": data for n, data in forged(files, datasets={"nim": {}}).items()}
+    assert reproduce(tmp_path, packed_again | {"__MACOSX/bundle/._data.csv": b""}) == {}
+    assert [path.name for path in (tmp_path / "kb").glob("[!.]*")] == ["sylver.duckdb"]
+    assert Store(tmp_path / "kb").open("sylver").bounds == {"genus": 4}
+
+
+def test_a_larger_dataset_of_the_referees_is_neither_used_nor_shrunk(author, tmp_path):
+    known = Query.of("SELECT count(*), sylver_outcome('5 7 8') FROM sylver_known")
+    save(author, 1024, known, tmp_path / "known.zip", None)
+    build(tmp_path / "kb", loader_for("sylver"), {"genus": 5})
+    assert reproduce(tmp_path, unzipped(tmp_path / "known.zip")) == {}
+    assert Store(tmp_path / "kb").open("sylver").bounds == {"genus": 5}
+
+
+def test_a_bundle_of_the_first_release_is_reproduced(tmp_path):
+    steps = reproduce(tmp_path, unzipped(FIRST_RELEASE))
+    assert {part: step.status for part, step in steps.items()} == {
+        "groups": "note",
+        "columns": "note",
+    }
+
+
+def test_a_bundle_that_holds_no_solves_says_so_and_takes_the_referees(author, files, tmp_path):
+    shutil.copytree(author / "solves", tmp_path / "kb" / "solves")
+    (tmp_path / "kb" / SOLVE).unlink()
+    bare = {name: data for name, data in files.items() if not name.startswith("solves/")}
+    steps = reproduce(tmp_path, forged(bare, own_results=None))
+    assert "holds none" in steps["solves"].detail
+    assert steps["data.csv"].detail == "1 row only in the bundle:\n  ['{5,7}', N, '[8]']"
+
+
+def test_a_changed_file_fails_by_its_hash(files, tmp_path):
+    steps = reproduce(tmp_path, files | {"data.csv": files["data.csv"] + b"\n"})
+    assert steps["files"].detail == "data.csv was changed"
+
+
+def test_changed_rows_fail_though_the_hashes_agree(files, tmp_path):
+    table, parquet = pq.read_table(io.BytesIO(files["data.parquet"])), io.BytesIO()
+    pq.write_table(table.take(list(reversed(range(len(table))))), parquet)
+    changed = {"data.csv": files["data.csv"].replace(b",P,", b",N,", 1)}
+    steps = reproduce(tmp_path, forged(files | changed | {"data.parquet": parquet.getvalue()}))
+    assert failed(steps) == {"data.csv", "data.parquet"}
+
+
+def test_a_false_solve_fails_though_the_rows_follow_from_it(author, tmp_path):
+    shutil.copytree(author, liar := tmp_path / "liar")
+    for name, old, new in (SOLVE, "[8]", "[8,9]"), ("solves/sylver-4-5-11.json", '"P"', '"N"'):
+        (liar / name).write_text((liar / name).read_text().replace(old, new))
+    save(liar, 1024, Query.of(SQL, [("genus", "3")]), liar / "lie.zip", None)
+    steps = reproduce(tmp_path, unzipped(liar / "lie.zip"))
+    assert failed(steps) == {SOLVE, "solves/sylver-4-5-11.json"}
+
+
+def test_a_changed_certificate_fails(files, tmp_path):
+    other = gzip.decompress(files[CERTIFICATE]).replace(b"{5,7}", b"{5,8}")
+    renamed = {CERTIFICATE: other, "solves/certificates/sylver-5-9.json": files[CERTIFICATE]}
+    assert failed(reproduce(tmp_path, forged(files | renamed))) == set(renamed)
+
+
+def test_bounds_that_no_build_takes_are_refused(files, tmp_path):
+    steps = reproduce(tmp_path, forged(files, bounds={"sylver_positions": {"genus": 999}}))
+    assert "--genus must be from 1" in steps["dataset sylver"].detail
+
+
+@pytest.mark.parametrize(
+    ("change", "kind", "message"),
+    [
+        ({"../outside.json": b""}, BadInput, "no file of a bundle"),
+        ({"solves/../../sylver-1.json": b""}, BadInput, "no file of a bundle"),
+        ({"sylver.duckdb": b""}, BadInput, "no file of a bundle"),
+        ({"data.csv": bytes(2 << 20)}, TooLarge, "raise --max-size"),
+        ({"query.sql": bytes(1 << 17)}, TooLarge, "query.sql has more"),
+        ({"manifest.json": b"[]"}, BadInput, "manifest.json cannot be read"),
+        ({"query.sql": b"FROM read_text('notes.txt')"}, Error, "files cannot be read"),
+    ],
+)
+def test_paths_sizes_and_the_query_are_checked_first(files, tmp_path, change, kind, message):
+    with pytest.raises(kind, match=message):
+        reproduce(tmp_path, files | change)
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["given.zip", "kb"]
+
+
+def test_a_text_is_not_taken_for_a_number_on_the_manifests_word(files, tmp_path):
+    with pytest.raises(BadInput, match="calls 'genus' a number"):
+        reproduce(tmp_path, forged(files, parameters={"genus": "3 OR true"}))
