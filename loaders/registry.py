@@ -9,6 +9,7 @@ from loaders.enders import LOADER as ENDERS
 from loaders.solved import LOADER as SOLVED
 from loaders.groups import LOADER as GROUPS
 from loaders.misere import LOADER as MISERE
+from loaders.misere_modulo import LOADER as MISERE_MODULO
 from loaders.misere_problems import LOADER as MISERE_PROBLEMS
 from loaders.nim import LOADER as NIM
 

@@ -3,7 +3,7 @@
 import json
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -115,16 +115,27 @@ class DatasetFile:
         with self._run(statement, parameters) as result:
             return result.fetchnumpy()
 
-    def mapped(self, statement: str) -> dict[str, memoryview]:
+    def stream(self, sql: str, values: Sequence[object] = ()) -> Iterator[tuple[Any, ...]]:
+        """The rows of a query that is given as text, with a value for each of its marks."""
+        with self._cursor() as cursor:
+            cursor.execute(sql, values)
+            while rows := cursor.fetchmany(_ROWS_AT_ONCE):
+                yield from rows
+
+    def mapped(
+        self, statement: str, read: Callable[[], dict[str, Any]] | None = None
+    ) -> dict[str, memoryview]:
         """The columns of a statement, which must be numbers without NULL, as an index holds them.
 
-        The processes of a server share one copy.
+        `read` may give other arrays that it makes from the statement's rows. The processes of a
+        server share one copy.
         """
+        read = read or partial(self.arrays, statement)
         if self.index_files is None:
-            return {name: memoryview(array) for name, array in self.arrays(statement).items()}
+            return {name: memoryview(array) for name, array in read().items()}
         source = self.identity, [each.fingerprint for each in self.coverage]
         with self.index_files(f"{self.name} {statement}", source) as file:
-            return mapping.columns(file, partial(self.arrays, statement))
+            return mapping.columns(file, read)
 
     def batches(self, table: str) -> Iterator["pa.Table"]:
         """Every row of a table, in its stored order, a batch at a time."""
@@ -167,9 +178,13 @@ class DatasetFile:
     def _run(
         self, statement: str, parameters: dict[str, object]
     ) -> Iterator[duckdb.DuckDBPyConnection]:
-        with self._reading(), self._host.cursor() as cursor:
-            cursor.execute(f"USE {self.catalog}")
+        with self._cursor() as cursor:
             yield cursor.execute(resources.read(f"sql/{statement}"), parameters)
+
+    @contextmanager
+    def _cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        with self._reading(), self._host.cursor() as cursor:
+            yield cursor.execute(f"USE {self.catalog}")
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

@@ -16,6 +16,11 @@ _POSITION = ListNotation(
     "the position is blank: give numbers, as in 4 5 11, or {} for the empty one",
     entry=rf"{DOTS}|(?:(?!{DOTS})[^\s,;])++",
 )
+# Numbers below 100 with the same gap between each two, which can be read in one way only.
+_SIMPLE = re.compile(
+    r"(\{)?(?P<list>[1-9][0-9]?(?P<gap>, ?| )[1-9][0-9]?(?:(?P=gap)[1-9][0-9]?){0,98}+)(?(1)\})"
+)
+_SMALL = {str(number): number for number in range(1, 100)}
 _PLAIN = re.compile(r"\{?[0-9, ]*+\}?")
 _DOTS = re.compile(DOTS)
 _TOO_LONG = 10**limits.DIGITS
@@ -61,7 +66,9 @@ def parse_numbers(text: str) -> tuple[int, ...]:
     >>> parse_numbers("U = 2·{8,10,...,14} + 5")
     (5, 16, 20, 24, 28)
     """
-    if _PLAIN.fullmatch(text):  # SQL reads labels by the million.
+    if simple := _SIMPLE.fullmatch(text):  # SQL and batches read labels by the million.
+        return tuple(sorted(set(map(_SMALL.__getitem__, simple["list"].split(simple["gap"])))))
+    if _PLAIN.fullmatch(text):
         return tuple(sorted(set(_POSITION.numbers(text, _move))))
     _POSITION.check_whole(text)
     if grouped := _GROUPED.search(text):

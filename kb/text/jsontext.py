@@ -1,13 +1,15 @@
 """Writing JSON. An integer beyond 2^53 is a string, because many readers would round it."""
 
 import json
-import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 EXACT = 2**53
 
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=vars).encode
-_LONG_NUMBER = re.compile(r"[0-9]{16}")
+_DIGITS_TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 
 
 def dumps(value: object) -> str:
@@ -18,7 +20,32 @@ def dumps(value: object) -> str:
     """
     # Walking the value in Python takes several times longer, and is seldom needed.
     text = _encode(value)
-    return _encode(_plain(value)) if _LONG_NUMBER.search(text) else text
+    return _encode(_plain(value)) if _has_long_number(text.encode()) else text
+
+
+def encoded(answer: object) -> bytes:
+    """What `dumps` writes for an answer or a part of one, several times faster.
+
+    It takes longer to start, and would write a float in another way.
+
+    >>> encoded({"moves": (2, 3)}), encoded([2**60])
+    (b'{"moves":[2,3]}', b'["1152921504606846976"]')
+    """
+    with suppress(UnicodeEncodeError):  # A text may hold half of a surrogate pair.
+        if (text := _quick_encoder()(answer)).isascii() and not _has_long_number(text):
+            return text
+    return dumps(answer).encode()
+
+
+@cache
+def _quick_encoder() -> Callable[[object], bytes]:
+    import msgspec.json
+
+    return msgspec.json.encode
+
+
+def _has_long_number(text: bytes) -> bool:
+    return b"0000000000000000" in text.translate(_DIGITS_TO_ZEROS)
 
 
 def _plain(value: Any) -> object:

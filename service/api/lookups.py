@@ -74,7 +74,7 @@ def _reply(
     seconds, question = arguments.budget(given, lookup.default_seconds), lookup.question(given)
     stored = backend.stored(lookup, question, seconds)
     answer = backend.computed(lookup, question, seconds) if stored is None else stored
-    body = f"{jsontext.dumps(answer)}\n".encode()
+    body = jsontext.encoded(answer) + b"\n"
     headers = [responses.NO_SNIFFING]
     if stored is not None and environ["REQUEST_METHOD"] != "POST":
         # The body is hashed too, so a tag is never stale, however the files were changed.

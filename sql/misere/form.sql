@@ -1,5 +1,4 @@
-SELECT
-    outcome, p_free, conjugate, strip, tip_l, tip_n, tip_r,
-    universe, simplest, left_strong, right_strong, invertible
-FROM misere_forms AS f, misere_simplest AS s
-WHERE f.edges = $edges AND f.form = $form AND s.edges = $edges AND s.form = $form
+SELECT edges, form, conjugate, strip, tip_l, tip_n, tip_r, coalesce(universes, []) AS invertible_in
+FROM misere_forms LEFT JOIN (
+    SELECT edges, form, list(universe) AS universes FROM misere_simplest WHERE invertible GROUP BY ALL
+) USING (edges, form)

@@ -1,3 +1,1 @@
-SELECT nim_value, winning_moves, pairs
-FROM sylver_enders
-WHERE frobenius = $t AND position = $position;
+SELECT frobenius, position, nim_value, winning_moves, pairs FROM sylver_enders

@@ -85,6 +85,11 @@ class Group(ABC):
         """Each element's place in `listed`."""
         return {x: i for i, x in enumerate(self.listed)}
 
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """Each element of `listed` in the group's notation."""
+        return tuple(map(self.write, self.listed))
+
     def power(self, x: Element, exponent: int) -> Element:
         """x to any integer power, by repeated squaring."""
         result = self.identity

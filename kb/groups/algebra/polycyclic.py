@@ -15,6 +15,8 @@ from kb.groups.algebra.group import Group, Number, power_text
 
 Q8 = 8, 4
 QUATERNIONS = {"i": 4, "j": 2, "k": 6, "-1": 1, "-i": 5, "-j": 3, "-k": 7}
+# The groups of order up to 255 have 530 sequences of relative orders.
+_SERIES_KEPT = 600
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,10 @@ class Polycyclic(Group):
         words = _words(self.primes)
         return _template(self.primes) % tuple([words[x] for x in self.relations])
 
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return _words(self.primes)
+
     def elements(self) -> Iterator[int]:
         return iter(range(self.order))
 
@@ -122,16 +128,16 @@ def _multiply(extension: _Extension | None, x: int, y: int) -> int:
     return (e + f) % p * size + rest
 
 
-@lru_cache(maxsize=64)
-def _words(primes: tuple[int, ...]) -> list[str]:
+@lru_cache(maxsize=_SERIES_KEPT)
+def _words(primes: tuple[int, ...]) -> tuple[str, ...]:
     words = [""]
     for i, p in enumerate(primes, 1):
         powers = [power_text(f"g{i}", exponent) for exponent in range(p)]
         words = [f"{w}*{power}" if w and power else w + power for w in words for power in powers]
-    return ["e", *words[1:]]
+    return "e", *words[1:]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=_SERIES_KEPT)
 def _template(primes: tuple[int, ...]) -> str:
     last = len(primes)
     relations = [

@@ -20,7 +20,7 @@ from kb.groups.catalogue import small_groups
 _MOST_COMPARED = 1_500
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _in_gap(order: int) -> list[str]:
     """GAP's description of each group of an order. The file keeps an order's lines together."""
     text = _file()

@@ -31,7 +31,7 @@ def _text(size: int) -> bytes:
     return lzma.LZMADecompressor().decompress(packed, size)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=256)
 def lines(order: int) -> list[str]:
     """The catalogue's line for each group of an order, which must be one that it has."""
     for size in _PREFIXES:
@@ -109,7 +109,7 @@ def from_presentation(number: Number, presentation: str) -> Polycyclic | Generat
     return Generated(*cycle_notation.generators(re.sub(r"[<>]|g\d+=", "", presentation)), number)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _primes(order: int, text: str) -> tuple[int, ...]:
     primes = tuple(map(int, text.split(","))) if text else ()
     if prod(primes) != order or not all(map(is_prime, primes)):

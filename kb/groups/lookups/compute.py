@@ -187,22 +187,33 @@ class _PartialAnswer:
         group, answer = self._group, self.answer
         row = None if self._chosen else stored.row(self._store, self.number)
         if group.order <= SMALL:
-            self._draw(plain.structure(group), _small_diagram(group))
-            elements = tuple(map(group.write, group.listed))
-            answer.cayley_table = CayleyTable(elements=elements, products=plain.cayley_table(group))
+            if row and self._store and group.number:
+                answer.structure = stored.diagram(self._store, group.number)
+            if not answer.structure:
+                self._draw(plain.structure(group), _small_diagram(group))
+            products = plain.cayley_table(group)
+            answer.cayley_table = CayleyTable(elements=group.texts, products=products)
             names_of = familiar.element_names(group)
             answer.element_names = names_of and dict(names_of)
+        # In another notation a theorem or plain play is quicker than translating the row.
+        if group.number and self._read_games(row):
+            return True
         if types := self._option_types():
             self._judge(types)
             values = answer.gen.nim_value, answer.dng and answer.dng.nim_value
             if row and (row.gen_nim, row.dng_nim) == values:
                 answer.basis = stored.BASIS
             return True
-        if row and self.number and (found := stored.verdicts(group, self.number, row)):
-            answer.gen, answer.dng, answer.barnes_witness = found
-            answer.basis = stored.BASIS
+        if self._read_games(row):
             return True
         return not self._has_table and self._without_table()
+
+    def _read_games(self, row: stored.StoredGroup | None) -> bool:
+        """Fill in the games from a stored row, and return whether that could be done."""
+        if not (row and self.number and (found := stored.verdicts(self._group, self.number, row))):
+            return False
+        self._open(Opening(*found, stored.BASIS))
+        return True
 
     @property
     def _has_table(self) -> bool:

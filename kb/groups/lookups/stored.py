@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any
 
 from kb.core.basis import Basis
 from kb.core.errors import NotBuilt
 from kb.groups.algebra.group import Group, Number
-from kb.groups.answers import GameVerdict
+from kb.groups.answers import Diagram, GameVerdict, StructureClass
 from kb.groups.catalogue import small_groups
 from kb.groups.catalogue.isomorphism import isomorphism
 from kb.groups.limits import LARGEST_TABLE, LOADED
+from kb.groups.lookups.tables import CLASSES, GROUPS
 
 if TYPE_CHECKING:
     from kb.store.datasets import Store
@@ -21,6 +23,7 @@ BASIS = Basis("stored", "read from groups, which was computed from the structure
 
 # A search that needs more is left to a worker, which computes the moves instead.
 _TRIES = 300
+_CLASS_FIELDS = [field.name for field in fields(StructureClass)]
 
 
 @dataclass(frozen=True)
@@ -39,11 +42,22 @@ class StoredGroup:
 def row(store: Store | None, number: Number | None) -> StoredGroup | None:
     """A group's stored row, or None if no built table has it."""
     if store and number and number[0] <= LARGEST_TABLE and number[1] < 2**31:
-        with suppress(NotBuilt):
-            file = store.open("groups")
-            for found in file.rows("groups/row.sql", group_order=number[0], group_id=number[1]):
-                return StoredGroup(*found)
+        for found in GROUPS.find(store, *number):
+            return StoredGroup(*found)
     return None
+
+
+def diagram(store: Store, number: Number) -> Diagram | None:
+    """A group's stored structure diagram, in the catalogue's notation, at the empty position."""
+    classes = [
+        StructureClass(**dict(zip(_CLASS_FIELDS, map(_frozen, found), strict=True)))
+        for found in sorted(map(tuple, CLASSES.find(store, *number)))
+    ]
+    return Diagram(classes=tuple(classes), current=0) if classes else None
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value
 
 
 def loaded(store: Store | None, number: Number) -> Group | None:
@@ -69,20 +83,19 @@ def verdicts(
     """
     if found.gen_nim is None or found.dng_nim is None:
         return None
-    own = {x: group.write(x) for x in group.listed}
-    renamed = {text: text for text in own.values()}
+    everything = proper = group.texts
+    renamed: Callable[[str], str] = str
     if (found.gen_nim or found.dng_nim) and not group.number:
         listed = small_groups.from_presentation(number, found.presentation)
         if not (mapped := isomorphism(listed, group, _TRIES)):
             return None
-        renamed = {listed.write(x): own[image] for x, image in mapped.items()}
-    everything = proper = tuple(own.values())
+        renamed = {listed.write(x): group.write(image) for x, image in mapped.items()}.__getitem__
     if found.is_cyclic:
         orders = group.element_orders()
-        proper = tuple(text for x, text in own.items() if orders[x] < group.order)
+        proper = tuple(group.write(x) for x in group.listed if orders[x] < group.order)
 
     def verdict(value: int, moves: list[str], legal: tuple[str, ...]) -> GameVerdict:
-        winning = tuple(filter({renamed[move] for move in moves}.__contains__, legal))
+        winning = tuple(filter(set(map(renamed, moves)).__contains__, legal)) if moves else ()
         return GameVerdict(
             nim_value=value,
             outcome="N" if value else "P",
@@ -95,5 +108,5 @@ def verdicts(
     return (
         verdict(found.gen_nim, found.gen_winning_moves, everything),
         verdict(found.dng_nim, found.dng_winning_moves, proper),
-        found.barnes_witness and renamed[found.barnes_witness],
+        found.barnes_witness and renamed(found.barnes_witness),
     )

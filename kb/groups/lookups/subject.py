@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from kb.groups.answers import GroupAnswer
 from kb.groups.lookups.figures import FIGURES
 from kb.groups.lookups.labels import LABELS
+from kb.groups.lookups.tables import CLASSES, GROUPS
 from kb.subject import (
     LETTERS,
     ColumnReader,
@@ -197,6 +198,7 @@ SUBJECT = Subject(
     functions=(
         SqlFunction("group_label", ("text", "convention"), "VARCHAR", _label, ("geometric",)),
     ),
+    preloads={"groups": (GROUPS, CLASSES)},
     rechecks=_rechecks,
     labels=LABELS,
     glossary="data/glossary/groups.toml",

@@ -32,6 +32,8 @@ def parse_elements(group: Group, text: str) -> tuple[Element, ...]:
     >>> [D5.write(x) for x in parse_elements(D5, "r^2,frf,r^0")]
     ['r^2', 'r^4', 'e']
     """
+    if not text:
+        return ()
     check_nesting(text, "chosen")
     try:
         return _distinct(group, _entries(group, text))

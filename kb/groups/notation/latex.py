@@ -24,6 +24,7 @@ _COMMANDS = {
     "colon": ":",
 }
 _FONT = re.compile(r"\\(?:math[a-z]+|text|operatorname|Bbb)\s*(?:\{\s*(\w+)\s*\}|(\w))")
+_BARE = re.compile(r"[A-Za-z0-9.]*")
 _SPACING = re.compile(r"\\(?:left|right|[,;! ])|~")
 
 
@@ -33,6 +34,8 @@ def plain_text(text: str) -> str:
     >>> plain_text(r"$\mathbb{Z}_{6} \times D₄²$")
     'Z6 × D4^2'
     """
+    if _BARE.fullmatch(text):
+        return text
     text = _SPACING.sub(" ", _FONT.sub(lambda match: match[1] or match[2], text))
     text = re.sub(r"\\([a-z]+)", lambda match: _COMMANDS.get(match[1], match[0]), text)
     text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda match: "^" + match[0].translate(_RAISED), text)

@@ -122,6 +122,12 @@ class Expression:
             return self.forms(own)[0]
 
     @property
+    def known(self) -> Form | None:
+        """The first form, if it needs no building."""
+        step = self.steps[self.results[0]]
+        return step.form if isinstance(step, Known) else None
+
+    @property
     def name(self) -> str | None:
         """The first form written with its rulesets' positions. None if it has none, or is long."""
         if not any(isinstance(step, Played) for step in self.steps):

@@ -81,8 +81,10 @@ def typable(g: Form, longest: int = TEXT_BYTES) -> str | None:
     if g.length > longest:
         return None
     found = g.label
+    if g.birthday <= NESTING:
+        return found
     depths = accumulate((mark == "{") - (mark == "}") for mark in found)
-    return found if g.birthday <= NESTING or max(depths) <= NESTING else None
+    return found if max(depths) <= NESTING else None
 
 
 def abridged(g: Form, longest: int = HEAD_LENGTH) -> str:

@@ -14,6 +14,7 @@ from kb.misere.forms import notation, printing
 from kb.misere.forms.arithmetic import Workspace
 from kb.misere.forms.expression import Expression
 from kb.misere.forms.form import Form
+from kb.misere.lookups.forms import small_form
 from kb.misere.universes import witnesses
 from kb.misere.universes.modulo import RELATIONS, Modulo
 from kb.misere.universes.names import universe_named
@@ -38,6 +39,52 @@ class Question(NamedTuple):
 def parse(g: str, h: str, universe: str) -> Question:
     """Read the question from its parameters."""
     return Question(*notation.parse_pair(g, h), universe_named(universe))
+
+
+def stored(store: Store, question: Question) -> Comparison | None:
+    """Return the answer from misere_order, for small forms that equal values born by day 2.
+
+    A stored witness with over SMALL_EDGES edges may not be the least, so that pair is computed.
+    """
+    g, h, universe = small_form(question.g), small_form(question.h), question.universe
+    if g is None or h is None or universe not in UNIVERSES.values():
+        return None
+    with Workspace() as work:
+        simplest = Modulo(universe, work).simplest
+        first, second = simplest[g], simplest[h]
+    if max(first.birthday, second.birthday) > 2:
+        return None
+    try:
+        pair = {"universe": universe.name, "g": first.label, "h": second.label}
+        rows = {row[0]: row[1:] for row in store.open("misere").rows("misere/order.sql", **pair)}
+    except NotBuilt:
+        return None
+    if not rows:
+        return None
+    (not_ge, *ge_outcomes), (not_le, *le_outcomes) = rows[first.label], rows[second.label]
+    if any(Form.parse(x).edges > witnesses.SMALL_EDGES for x in (not_ge, not_le) if x):
+        return None
+    notes = [f"read from misere_order, which was found by {_BY_THEOREM}"]
+    notes += [_note(name, least=True) for name, x in (("ge", not_ge), ("le", not_le)) if x]
+    return Comparison(
+        g=printing.text(g),
+        h=printing.text(h),
+        universe=universe.name,
+        relation=RELATIONS[not not_ge][not not_le],
+        ge=not not_ge,
+        le=not not_le,
+        not_ge=not_ge,
+        not_ge_outcomes=not_ge and Outcomes(*ge_outcomes),
+        not_le=not_le,
+        not_le_outcomes=not_le and Outcomes(*reversed(le_outcomes)),
+        basis=Basis("stored", "; ".join(notes)),
+    )
+
+
+def _note(inequality: str, least: bool) -> str:
+    size = "the least in edges" if least else "perhaps not the least"
+    against = "g >= h" if inequality == "ge" else "g <= h"
+    return f"the form that refutes {against} was checked by play, and is {size}"
 
 
 def compute(store: Store | None, question: Question, seconds: float) -> Comparison:
@@ -74,9 +121,7 @@ def compute(store: Store | None, question: Question, seconds: float) -> Comparis
                     )
             fields[f"not_{name}"] = printing.text(x)
             fields[f"not_{name}_outcomes"] = Outcomes(*outcomes[:: 1 if name == "ge" else -1])
-            size = "the least in edges" if least else "perhaps not the least"
-            against = "g >= h" if name == "ge" else "g <= h"
-            notes.append(f"the form that refutes {against} was checked by play, and is {size}")
+            notes.append(_note(name, least))
     answer = replace(answer, **fields)
     if answer.ge is None or answer.le is None:
         return replace(answer, basis=Basis("unknown", stop or fields["searched"]))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kb.core.basis import Basis
 from kb.core.budget import budget, now, remaining
-from kb.core.errors import NotBuilt, OutOfMemory, OverBudget
+from kb.core.errors import OutOfMemory, OverBudget
 from kb.misere.answers import FormAnswer, InUniverse, Option, Refutations, Shifts
 from kb.misere.forms import notation, printing
 from kb.misere.forms.arithmetic import Workspace
@@ -23,6 +23,7 @@ from kb.misere.universes.names import PFreePart, universe_named
 from kb.misere.universes.standard import UNIVERSES
 from kb.misere.universes.universe import Universe
 from kb.misere.universes.verdicts import Verdicts
+from kb.store.keyed import KeyedRows
 
 if TYPE_CHECKING:
     from kb.store.datasets import Store
@@ -31,11 +32,19 @@ if TYPE_CHECKING:
 _QUICK_ROOM = 2_000
 MOST_STORED_EDGES = 16  # of the largest form of day 2
 
-_COMPUTED = "outcomes by play; strength, order and simplest forms by the tests for each universe"
-_STORED = (
-    "read from misere_forms and misere_simplest; being P-free modulo a universe, and all that "
-    "concerns a universe that does not hold the form, is computed"
+_COMPUTED = Basis(
+    "computed",
+    "outcomes by play; strength, order and simplest forms by the tests for each universe",
 )
+_STORED = Basis("stored", "read from misere_forms, misere_simplest and misere_modulo")
+_PARTLY_STORED = Basis(
+    "stored",
+    "read from misere_forms and misere_simplest; misere_modulo lacks the form, so strength, "
+    "simplest forms and being P-free modulo a universe are computed",
+)
+
+FORMS = KeyedRows("misere", "misere/form.sql", ("edges", "form"))
+MODULO = KeyedRows("misere_modulo", "misere/modulo.sql", ("edges", "form"))
 
 
 def _text(g: Form | None) -> str | None:
@@ -93,41 +102,49 @@ def parse(form: str, universe: str | None) -> Question:
 
 def small_form(expression: Expression) -> Form | None:
     """Return the form, if it is quick to build and small enough that a table could hold it."""
-    with suppress(OverBudget), Workspace(_QUICK_ROOM) as work:
-        g = expression.form(work)
-        return g if g.edges <= MOST_STORED_EDGES and not g.has_tombstone else None
-    return None
+    if (g := expression.known) is None:
+        with suppress(OverBudget), Workspace(_QUICK_ROOM) as work:
+            g = expression.form(work)
+    return g if g and g.edges <= MOST_STORED_EDGES else None
 
 
 def stored(store: Store, question: Question) -> FormAnswer | None:
-    """Return the answer from misere_forms and misere_simplest, or None if it is not there."""
-    if question.extra or (g := small_form(question.form)) is None:
+    """Return the answer from the tables, or None if misere_forms lacks the form."""
+    if question.extra or (g := small_form(question.form)) is None or g.has_tombstone:
         return None
-    try:
-        rows = store.open("misere").rows("misere/form.sql", form=g.label, edges=g.edges)
-    except NotBuilt:
+    if not (rows := FORMS.find(store, g.edges, label := g.label)):
         return None
-    if not rows:
-        return None
-    outcome, is_p_free, conjugate, strip, *tips = rows[0][:7]
-    known: dict[str, dict[str, Any]] = {name: {"member": False} for name in UNIVERSES}
-    for *_, name, simplest, left, right, invertible in rows:
-        known[name] = {"member": True, "simplest": simplest, "invertible": invertible}
-        known[name] |= {"left_strong": left, "right_strong": right}
-    with Workspace() as work:
-        _, moves = question.form.played(work)
-        for name, fields in known.items():
-            verdicts = UNIVERSES[name].verdicts(work)
-            fields |= {key: find(verdicts, g) for key, find in _FIELDS.items() if key not in fields}
-    return replace(
-        _without_search(g, question.form.name, moves, Basis("stored", _STORED)),
-        outcome=outcome,
-        p_free=is_p_free,
+    ((conjugate, strip, *tips, invertible_in),) = rows
+    basis, modulo = _STORED, {row[0]: row[1:] for row in MODULO.find(store, g.edges, label)}
+    if not modulo:
+        basis, modulo = _PARTLY_STORED, _modulo_each(g)
+    universes = {}
+    for name in UNIVERSES:
+        member, simplest, left, right, p_free = modulo[name]
+        invertible = name in invertible_in if member else None
+        universes[name] = InUniverse(member, simplest or label, left, right, invertible, p_free)
+    moves: Moves = {}, {}
+    if position := question.form.name:
+        with Workspace() as work:
+            _, moves = question.form.played(work)
+    return FormAnswer(
+        **_without_search(g, position, moves),
         conjugate=conjugate,
         tipping=Tipping(*tips),
         strip=Shifts(-(len(strip) // 2), strip),
-        universes={name: InUniverse(**fields) for name, fields in known.items()},
+        universes=universes,
+        basis=basis,
     )
+
+
+def _modulo_each(g: Form) -> dict[str, Sequence[Any]]:
+    """Compute what misere_modulo would hold, which for a small form takes a millisecond or two."""
+    keys = "member", "simplest", "left_strong", "right_strong", "p_free"
+    with Workspace() as work:
+        return {
+            name: [_FIELDS[key](work.shared(universe.verdicts), g) for key in keys]
+            for name, universe in UNIVERSES.items()
+        }
 
 
 def compute(question: Question, seconds: float) -> FormAnswer:
@@ -140,7 +157,7 @@ def compute(question: Question, seconds: float) -> FormAnswer:
             basis = Basis("unknown", f"{error} while the form was being built")
             universes = dict.fromkeys(question.universes, InUniverse())
             return FormAnswer(position=question.form.name, universes=universes, basis=basis)
-        answer = _without_search(g, question.form.name, moves, Basis("computed", _COMPUTED))
+        carried = _without_search(g, question.form.name, moves)
         tasks = _tasks(question, g)
         found, trouble = _share_time(tasks)
 
@@ -148,7 +165,7 @@ def compute(question: Question, seconds: float) -> FormAnswer:
         return {key: value for (owner, key), value in found.items() if owner == name}
 
     universes = {name: InUniverse(**part(name)) for name in question.universes}
-    answer = replace(answer, universes=universes, **part(""))
+    answer = FormAnswer(**carried, **part(""), universes=universes, basis=_COMPUTED)
     if question.extra:
         answer = replace(answer, refuted_by=Refutations(**part(_REFUTED_BY)))
     if trouble:
@@ -229,29 +246,22 @@ def unfinished(question: Question, why: str) -> FormAnswer:
     return replace(compute(question, 0), basis=Basis("unknown", why))
 
 
-def _without_search(g: Form, position: str | None, moves: Moves, basis: Basis) -> FormAnswer:
-    """Return the answer with only the fields that a form carries with it."""
-    left, right = (
-        tuple(
-            Option(printing.abridged(x), x.outcome, not x.wins_first[1 - side], positions)
-            for x in options
-            for positions in [tuple(name for name, after in moves[side].items() if after is x)]
-        )
-        for side, options in enumerate(g.sides)
-    )
-    return FormAnswer(
-        form=printing.text(g),
-        position=position,
-        outcome=g.outcome,
-        birthday=g.birthday,
-        edges=g.edges,
-        p_free=g.is_p_free,
-        left_end_like=g.end_like[LEFT],
-        right_end_like=g.end_like[RIGHT],
-        left_tombstone=g.tombstones[LEFT],
-        right_tombstone=g.tombstones[RIGHT],
-        left_options=left,
-        right_options=right,
-        universes={},
-        basis=basis,
-    )
+def _without_search(g: Form, position: str | None, moves: Moves) -> dict[str, Any]:
+    """Return the fields of the answer that a form carries with it."""
+
+    def option(side: int, x: Form) -> Option:
+        positions = tuple([name for name, after in moves[side].items() if after is x])
+        return Option(printing.abridged(x), x.outcome, not x.wins_first[1 - side], positions)
+
+    return {
+        "form": printing.text(g),
+        "position": position,
+        "outcome": g.outcome,
+        "birthday": g.birthday,
+        "edges": g.edges,
+        "p_free": g.is_p_free,
+        "left_end_like": g.end_like[LEFT],
+        "right_end_like": g.end_like[RIGHT],
+        "left_options": tuple([option(LEFT, x) for x in g.left]),
+        "right_options": tuple([option(RIGHT, x) for x in g.right]),
+    }

@@ -26,12 +26,17 @@ def _described(plain: Plain, g: Form) -> dict[str, object]:
     }
 
 
-def _modulo(plain: Plain, g: Form, row: Row) -> dict[str, object]:
+def _checked_simplest(plain: Plain, g: Form, row: Row) -> object:
     universe, simplest = row["universe"], Form.parse(row["simplest"])
     is_right = plain.equal(g, simplest, universe) and plain.is_simplest(simplest, universe)
+    return provided(is_right, row["simplest"], "an equal form that cannot be reduced")
+
+
+def _modulo(plain: Plain, g: Form, row: Row) -> dict[str, object]:
+    universe = row["universe"]
     return {
         "universe": provided(plain.is_member(g, universe), universe, "one that holds the form"),
-        "simplest": provided(is_right, row["simplest"], "an equal form that cannot be reduced"),
+        "simplest": _checked_simplest(plain, g, row),
         "invertible": plain.is_invertible(g, universe),
     }
 
@@ -63,6 +68,21 @@ def _simplest(row: Row) -> Row:
         "right_strong": plain.is_strong(mirrored, universe),
         "difference_strong": plain.is_strong(plain.add(g, mirrored), universe),
     }
+
+
+def _in_any_universe(row: Row) -> Row:
+    """A form can be P-free modulo a universe only if its simplest form is P-free."""
+    plain, g, universe = Plain(), Form.parse(row["form"]), row["universe"]
+    found = {
+        "edges": plain.edges(g),
+        "member": plain.is_member(g, universe),
+        "simplest": _checked_simplest(plain, g, row),
+        "left_strong": plain.is_strong(g, universe),
+        "right_strong": plain.is_strong(plain.conjugate(g), universe),
+    }
+    if not plain.p_free(Form.parse(row["simplest"])):
+        return found | {"p_free": False}
+    return found | {"p_free": True} if found["member"] and plain.p_free(g) else found
 
 
 def _value(row: Row) -> Row:
@@ -141,6 +161,7 @@ def rechecks() -> dict[str, Recheck]:
         "misere_forms": Recheck(("form",), _form),
         "misere_options": Recheck(("form", "side"), _option),
         "misere_simplest": Recheck(("form", "universe"), _simplest),
+        "misere_modulo": Recheck(("form", "universe"), _in_any_universe),
         "misere_values": Recheck(("universe", "example"), _value),
         "misere_sums": Recheck(("g", "h"), _sum),
         "misere_day2_sums": Recheck(("g", "h"), _sum),

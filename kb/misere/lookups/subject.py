@@ -85,7 +85,7 @@ COMPARE = Lookup(
     ),
     answer_type=Comparison,
     parse=compare.parse,
-    stored=_never_stored,
+    stored=compare.stored,
     compute=compare.compute,
     unfinished=compare.unfinished,
 )
@@ -202,6 +202,7 @@ SUBJECT = Subject(
             "misere_rulesets",
             "misere_presentations",
         ),
+        "misere_modulo": ("misere_modulo",),
         "misere_problems": (
             "misere_universes",
             "misere_extensions",
@@ -210,6 +211,7 @@ SUBJECT = Subject(
             "misere_clash_forms",
         ),
     },
+    preloads={"misere": (forms.FORMS,), "misere_modulo": (forms.MODULO,)},
     functions=sql_functions.functions(),
     rechecks=recheck.rechecks,
     labels=cells.LABELS,

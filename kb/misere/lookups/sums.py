@@ -25,21 +25,25 @@ Question = tuple[Expression, Expression]
 
 
 def stored(store: Store, question: Question) -> SumAnswer | None:
-    """Return the answer from misere_sums, or None if it is not there."""
+    """Return the answer from misere_sums or misere_day2_sums, or None if it is in neither."""
     g, h = map(small_form, question)
-    if g is None or h is None or not (g.is_p_free and h.is_p_free):
+    if g is None or h is None or g.has_tombstone or h.has_tombstone:
+        return None
+    # G + H is H + G, and only the first summand in misere_day2_sums must be born by day 2.
+    first, second = (h, g) if g.birthday > 2 else (g, h)
+    tables = {"p_free": g.is_p_free and h.is_p_free, "by_day_2": first.birthday <= 2}
+    if not any(tables.values()):
         return None
     try:
-        rows = store.open("misere").rows("misere/sum.sql", g=g.label, h=h.label)
+        rows = store.open("misere").rows("misere/sum.sql", g=first.label, h=second.label, **tables)
     except NotBuilt:
         return None
     if not rows:
         return None
-    ((outcome, p_free),) = rows
+    ((outcome, p_free, table),) = rows
     with Workspace() as work:
-        answer = _summands(
-            work, g, h, Basis("stored", "read from misere_sums, which was solved by play")
-        )
+        basis = Basis("stored", f"read from {table}, which was solved by play")
+        answer = _summands(work, g, h, basis)
         return replace(answer, sum=printing.text(work.add(g, h)), outcome=outcome, p_free=p_free)
 
 

@@ -31,6 +31,18 @@ def count_with_edges(edges: int) -> int:
     return sum(_sets(left, left) * _sets(edges - left, edges - left) for left in range(edges + 1))
 
 
+def count_leaning_right(edges: int) -> int:
+    """Return the number of those forms in which Left's options have at most half of the edges.
+
+    `Numbering` puts them first. The rest are conjugates of theirs.
+
+    >>> count_leaning_right(2), count_leaning_right(3)
+    (3, 9)
+    """
+    lefts = range(edges // 2 + 1)
+    return sum(_sets(left, left) * _sets(edges - left, edges - left) for left in lefts)
+
+
 @cache
 def _sets(weight: int, heaviest: int) -> int:
     """Count the sets of options of this total weight, with none heavier than `heaviest`.

@@ -36,7 +36,9 @@ def equal_member(modulo: Modulo, g: Form) -> Form | None:
         return g
     members: dict[Form, Form] = {}
     for value in dict.fromkeys(map(modulo.simplest.__getitem__, g.subpositions())):
-        if value.is_p_free and all(option in members for option in value.options):
+        if value.is_p_free and modulo.member[value]:
+            members[value] = value
+        elif value.is_p_free and all(option in members for option in value.options):
             member = modulo.work.meter.kept(_expanded(modulo, value, members))
             if member.is_p_free and modulo.member[member] and modulo.simplest[member] is value:
                 members[value] = member

@@ -212,7 +212,11 @@ SUBJECT = Subject(
             "sylver_winning_moves", ("text",), "INTEGER[]", _winning_moves, reads_store=True
         ),
     ),
-    preloads={"sylver": (played.CensusIndex,), "solved": (solved.rows,)},
+    preloads={
+        "sylver": (played.CensusIndex,),
+        "enders": (played.ENDERS,),
+        "solved": (solved.rows,),
+    },
     records=derived.RECORDS,
     own_results=OwnResults(
         listed_by=("sylver_solves",),

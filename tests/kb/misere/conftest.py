@@ -5,7 +5,7 @@ import kb
 
 @pytest.fixture(scope="session")
 def folder(standard_with):
-    return standard_with("misere", "misere_problems")
+    return standard_with("misere", "misere_modulo", "misere_problems")
 
 
 @pytest.fixture(scope="session")

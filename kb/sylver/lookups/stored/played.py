@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from kb.core.basis import Basis
 from kb.core.errors import NotBuilt
+from kb.store.keyed import KeyedRows, Rows
 from kb.sylver.answer import Answer
 from kb.sylver.census.keys import MAX_ENDER_T, key, option_keys
 from kb.sylver.knowledge.facts import EVERY, Fact
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 _Pairs = tuple[tuple[int, int], ...]
 _Solved = tuple[int, tuple[int, ...], _Pairs]  # nim-value, winning moves, pairs
+
+ENDERS = KeyedRows("enders", "sylver/ender.sql", ("frobenius", "position"))
 
 _INTO_CENSUS = Basis("stored", "a move leaves a P-position of sylver_positions")
 
@@ -37,8 +40,7 @@ def played_out(store: Store, numbers: tuple[int, ...]) -> Answer | None:
         found = _from_census(store, legal, moves)
     if found is None and enclosed == legal:
         table = "sylver_enders"
-        with suppress(NotBuilt):
-            found = _from_enders(store.open("enders"), position, moves[-1])
+        found = _of_ender(ENDERS.find(store, moves[-1], position))
     if found is None:
         return None
     nim_value, winning_moves, pairs = found
@@ -61,8 +63,8 @@ def played_out(store: Store, numbers: tuple[int, ...]) -> Answer | None:
     )
 
 
-def _from_enders(file: DatasetFile, position: str, t: int) -> _Solved | None:
-    for nim_value, winning_moves, pairs in file.rows("sylver/ender.sql", position=position, t=t):
+def _of_ender(rows: Rows) -> _Solved | None:
+    for nim_value, winning_moves, pairs in rows:
         return nim_value, tuple(winning_moves), tuple((x, y) for x, y in pairs)
     return None
 
@@ -145,7 +147,7 @@ def ender_fact(file: DatasetFile, position: Position) -> Fact | None:
     legal = gaps.sieve(position.generators, file.bounds["frobenius"] + 1)
     if not legal or not position.is_ender:
         return None
-    if (found := _from_enders(file, position.label, legal.bit_length() - 1)) is None:
+    if (found := _of_ender(ENDERS.query(file, legal.bit_length() - 1, position.label))) is None:
         return None
     return Fact(position, "N" if found[1] else "P", found[1], _basis("sylver_enders"), EVERY)
 

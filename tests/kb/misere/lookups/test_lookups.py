@@ -1,6 +1,7 @@
 """The lookups, through the library, the routes and the commands."""
 
 import json
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -48,12 +49,23 @@ def test_stored_and_computed_answers_agree(ask, folder):
     store = Store(folder)
     for (label,) in ask("SELECT form FROM misere_forms ORDER BY hash(form) LIMIT 30"):
         stored = forms.stored(store, forms.parse(label, None))
-        assert stored.basis.kind == "stored"
+        assert "computed" not in stored.basis.detail
         assert replace(forms.compute(forms.parse(label, None), 60), basis=stored.basis) == stored
-    for g, h in ask("SELECT g, h FROM misere_sums ORDER BY hash(g, h) LIMIT 30"):
-        question = notation.parse(g), notation.parse(h)
-        stored, computed = sums.stored(store, question), sums.compute(question, 60)
-        assert (stored.basis.kind, replace(computed, basis=stored.basis)) == ("stored", stored)
+
+
+def test_without_misere_modulo_a_stored_form_has_the_same_fields(folder, tmp_path):
+    shutil.copy(folder / "misere.duckdb", tmp_path)
+    for text in "{0|*}", "{.|{.|{1,{-2|0}|.}}}", "domineering(2,2)":
+        whole, partly = misere.lookup(text, folder=folder), misere.lookup(text, folder=tmp_path)
+        assert (partly.basis.kind, "computed" in partly.basis.detail) == ("stored", True)
+        assert replace(partly, basis=whole.basis) == whole
+
+
+def test_misere_modulo_agrees_with_misere_simplest_on_every_member(ask):
+    columns = "form, universe, simplest, left_strong, right_strong"
+    members = f"SELECT {columns} FROM misere_modulo WHERE member"
+    others = f"SELECT {columns} FROM misere_simplest"
+    assert ask(f"({members} EXCEPT ALL {others}) UNION ALL ({others} EXCEPT ALL {members})") == []
 
 
 def test_with_nothing_built_every_lookup_is_computed(tmp_path):

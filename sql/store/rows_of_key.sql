@@ -1,0 +1,1 @@
+SELECT * EXCLUDE ({key}) FROM ({rows}) WHERE {test}
