@@ -5,5 +5,6 @@
 - `dot`: a graph for Graphviz.
 - `picture`: shapes with a title and a legend, which a subject's `lookups/figures/` returns.
 - `figure`: the public class that saves a picture.
+- `notebook`: a picture and its mathematics as Markdown.
 - `chart`: a picture of two columns of a result.
 """

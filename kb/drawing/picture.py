@@ -14,7 +14,7 @@ from kb.drawing.shapes import Group, Shape, Text
 # Up to this width a picture's text can be read on a phone, which shows 358 pixels.
 PHONE_WIDTH = 480
 
-_MARGIN, _NARROWEST_LEGEND = 4, 440
+_MARGIN, _NARROWEST_LEGEND = 4, 470
 _LEGEND_SIZE, _LETTER, _LINE = 13, 6.5, 18
 
 

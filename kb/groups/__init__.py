@@ -14,9 +14,10 @@ compiled code for Cayley tables. `catalogue` has the small groups, `notation` re
 elements, and `lookups` puts all of it together to answer a question.
 """
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kb.groups.answers import GroupAnswer
+from kb.text.display import MARKDOWN
 
 if TYPE_CHECKING:
     from kb.groups.lookups.api import Position, lookup, solve
@@ -35,3 +36,12 @@ def __getattr__(name: str) -> object:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def _markdown(shown: Any) -> str:
+    from kb.groups.lookups.figures.notebook import markdown
+
+    return markdown(shown)
+
+
+MARKDOWN[__name__] = _markdown

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from kb.core.basis import Basis
+from kb.text.display import Displayed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +66,7 @@ class CayleyTable:
 
 
 @dataclass(kw_only=True)
-class GroupAnswer:
+class GroupAnswer(Displayed):
     """What is known of a group, and of a position in GENERATE and DO NOT GENERATE on it.
 
     `group` is a text that reads as the same group with the same notation; None for a table.

@@ -22,6 +22,8 @@ From the ground up:
 (Tipping(l=0, n=2, r=3), True, True)
 """
 
+from typing import Any
+
 from kb.misere.answers import FormAnswer
 from kb.misere.forms.form import Form, integer, nimber
 from kb.misere.lookups.api import (
@@ -36,6 +38,7 @@ from kb.misere.pickles import keep_earlier_paths
 from kb.misere.universes.names import universe_named
 from kb.misere.universes.standard import D1, B, D, E, M
 from kb.misere.universes.universe import Universe, Value
+from kb.text.display import MARKDOWN
 
 __all__ = [
     "D1",
@@ -59,3 +62,12 @@ __all__ = [
 ]
 
 keep_earlier_paths()
+
+
+def _markdown(shown: Any) -> str:
+    from kb.misere.lookups.figures.notebook import markdown
+
+    return markdown(shown)
+
+
+MARKDOWN[__name__] = _markdown

@@ -8,6 +8,7 @@ from kb.misere.forms.form import Outcome
 from kb.misere.forms.tipping import Tipping
 from kb.misere.lemmas import Prediction
 from kb.misere.universes.modulo import Relation
+from kb.text.display import Displayed
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Refutations:
 
 
 @dataclass(frozen=True, kw_only=True)
-class FormAnswer:
+class FormAnswer(Displayed):
     """The answer for one form: its outcome, its invariants and its value in each universe.
 
     `position` is the form as it was given, and is None unless that used a ruleset's position.
@@ -103,7 +104,7 @@ class Summand:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SumAnswer:
+class SumAnswer(Displayed):
     """The answer for a sum G + H: its outcome by play, and what the lemmas predict.
 
     `predicted` is None unless both forms are P-free and blocking.
@@ -127,7 +128,7 @@ class Outcomes:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comparison:
+class Comparison(Displayed):
     """The answer for a comparison of G and H modulo a universe.
 
     `not_ge` refutes G >= H, and is None unless `ge` is false. `not_le` is its mirror.
@@ -193,7 +194,7 @@ class SetComparison:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SetAnswer:
+class SetAnswer(Displayed):
     """The answer for a set of forms: which of the paper's properties its short sums have.
 
     The counts and the checks are for sums of up to `terms_reached` generators.
@@ -235,7 +236,7 @@ class PFreeSubgroup:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Presentation:
+class Presentation(Displayed):
     """The answer for the group that some invertible values generate (Open problem 5.3).
 
     `relations` generate every equality that was found, and `upper_bound` is the group that they
@@ -264,7 +265,7 @@ class Presentation:
 
 
 @dataclass(frozen=True, kw_only=True)
-class UniverseAnswer:
+class UniverseAnswer(Displayed):
     """The report on a universe: whether its invertible values are its P-free ones (problem 5.5).
 
     Every member with up to `edges_searched` edges was tried, and `undecided` of them got no

@@ -5,12 +5,13 @@ from typing import Literal
 
 from kb.core.basis import Basis
 from kb.nim.notation import Play
+from kb.text.display import Displayed
 
 Outcome = Literal["N", "P"]
 
 
 @dataclass(kw_only=True)
-class NimAnswer:
+class NimAnswer(Displayed):
     """The outcome, nim-value and winning moves of a Nim position.
 
     A move is given as the heaps that it leaves, in the order of `heaps`.
@@ -46,7 +47,7 @@ class BoardAnswer:
 
 
 @dataclass(kw_only=True)
-class NotaktoAnswer:
+class NotaktoAnswer(Displayed):
     """The outcome, values and winning moves of a sum of Notakto boards.
 
     A move is given as the boards that it leaves, in the order of `boards`.

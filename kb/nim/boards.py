@@ -12,10 +12,11 @@ from kb.core.errors import BadInput
 from kb.nim import grid
 from kb.nim.notation import Play, parse_boards
 from kb.nim.quotient import quotient
+from kb.text.display import Displayed
 
 
 @dataclass(frozen=True)
-class Boards:
+class Boards(Displayed):
     """A disjunctive sum of boards, in which a move marks one square of one live board.
 
     The boards keep the order given, dead ones included.

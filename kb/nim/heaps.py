@@ -14,10 +14,11 @@ from gmpy2 import mpz
 
 from kb.core.errors import BadInput
 from kb.nim.notation import Play, parse_heaps
+from kb.text.display import Displayed
 
 
 @dataclass(frozen=True)
-class Heaps:
+class Heaps(Displayed):
     """A Nim position: heaps of stones, in which a move takes stones from one heap.
 
     The heaps keep the order given, empty ones included.

@@ -23,11 +23,14 @@ gaps. The terms are those of Sicherman's Glossary of Sylver Coinage. From the gr
 docs/sylver-method.md explains the methods.
 """
 
+from typing import Any
+
 from kb.sylver.answer import Answer, Replies
 from kb.sylver.lookups.api import are_paired, lookup, replies
 from kb.sylver.position import Position
 from kb.sylver.semigroup.formulas import roberts, sylvester
 from kb.sylver.solving.api import solve
+from kb.text.display import MARKDOWN
 
 __all__ = [
     "Answer",
@@ -40,3 +43,12 @@ __all__ = [
     "solve",
     "sylvester",
 ]
+
+
+def _markdown(shown: Any) -> str:
+    from kb.sylver.lookups.figures.notebook import markdown
+
+    return markdown(shown)
+
+
+MARKDOWN[__name__] = _markdown

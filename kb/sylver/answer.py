@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from kb.core.basis import Basis
+from kb.text.display import Displayed
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class OpenMove:
 
 
 @dataclass(kw_only=True)
-class Answer:
+class Answer(Displayed):
     """What is known of a position: its invariants, its outcome and its winning moves.
 
     A field is None where it is not defined, or was not found within the budget.
@@ -76,7 +77,7 @@ class Family:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Replies:
+class Replies(Displayed):
     """The ledger of a position: each legal move from 2 to `up_to`, and the families of moves.
 
     `basis` is that of `outcome`. `first_open` may be greater than `up_to`.

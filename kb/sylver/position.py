@@ -13,13 +13,14 @@ from kb.sylver import notation
 from kb.sylver.semigroup import gaps
 from kb.sylver.semigroup.apery import AperySet
 from kb.sylver.semigroup.frobenius import Sieve, Sums, apery_set, canonical, is_sum, sums_of
+from kb.text.display import Displayed
 
 _WIDEST_LISTED = 1 << 26
 _WIDEST_ENCLOSED = 1 << 20
 
 
 @dataclass(frozen=True)
-class Position:
+class Position(Displayed):
     """A Sylver Coinage position, held as its canonical representation.
 
     That is the minimal generating set of its sums, which form a numerical semigroup when g = 1.

@@ -19,10 +19,11 @@ from kb.groups.notation.convention import Convention, parse_convention
 from kb.groups.notation.elements import parse_elements
 from kb.groups.notation.groups import parse_group
 from kb.groups.notation.named import Unlisted
+from kb.text.display import Displayed
 
 
 @dataclass(frozen=True)
-class Position:
+class Position(Displayed):
     """A position of either game: a group, and the elements chosen so far in its notation.
 
     >>> position = Position.parse("Z6").play("a^4")

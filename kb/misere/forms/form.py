@@ -15,6 +15,8 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Literal
 from weakref import WeakValueDictionary
 
+from kb.text.display import Displayed
+
 if TYPE_CHECKING:
     from kb.misere.forms.tipping import Tipping
 
@@ -35,7 +37,7 @@ _serials = count()
 _order = attrgetter("order")
 
 
-class Form:
+class Form(Displayed):
     """An augmented game form: a set of options for each player, and perhaps a tombstone for each.
 
     A form is immutable.

@@ -11,6 +11,7 @@ from kb.misere.forms.form import LEFT, RIGHT, Form, integer
 from kb.misere.universes import p_free
 from kb.misere.universes.modulo import Relation, UniverseRules
 from kb.misere.universes.verdicts import Verdicts
+from kb.text.display import Displayed
 
 
 @dataclass(frozen=True, repr=False)
@@ -93,7 +94,7 @@ class Universe(UniverseRules):
 
 
 @dataclass(frozen=True, repr=False)
-class Value:
+class Value(Displayed):
     """The equivalence class of a form modulo a universe, written `g % U` and ordered as in play.
 
     Only members can be added, since equal forms outside the universe may have unequal sums.

@@ -95,6 +95,40 @@ def test_a_chart_is_drawn_when_two_columns_allow_one(client, sql, shapes):
     assert {tag for tag, _ in page.tags} & {"rect", "circle"} == {shapes} - {None}
 
 
+def test_the_reader_picks_a_charts_columns_and_the_copied_link_keeps_them(client):
+    sql = "SELECT 'row' || range AS name, range AS n, 10 ** range AS power FROM range(6)"
+    offered = visit(client, "/sql", sql=sql)
+    assert {"chart.x", "chart.y"} <= {each.get("name") for _, each in offered.tags}
+    page = visit(client, "/sql", sql=sql, **{"chart.x": "n", "chart.y": "power"})
+    assert "power (logarithmic)" in page.text
+    page = visit(client, "/sql", sql=sql, scale="linear", **{"chart.x": "n", "chart.y": "power"})
+    (shared,) = (each["href"] for _, each in page.tags if "data-copy" in each)
+    again = visit(client, shared).text
+    assert ("power by n" in again, "(logarithmic)" in again) == (True, False)
+    assert r"\begin{tikzpicture}" in client.get(f"{shared}&tikz=chart").text
+
+
+@pytest.mark.parametrize(
+    ("rows", "chosen", "reason"),
+    [
+        (61, {}, "at most 60 bars, and this would have 61"),
+        (3, {"chart.y": "name"}, "does not hold numbers"),
+        (3, {"chart.x": "gone"}, "has no column"),
+        (3, {"scale": "cubic"}, "linear or log"),
+    ],
+)
+def test_a_missing_chart_is_explained_and_the_rows_stay(client, rows, chosen, reason):
+    sql = f"SELECT 'row' || range AS name, range FROM range({rows})"
+    page = visit(client, "/sql", sql=sql, **chosen)
+    assert (len(body(page)), reason in page.text) == (rows, True)
+
+
+def test_a_charts_labels_are_rounded(client):
+    sql = "FROM (VALUES ('a third of the whole, or thereabouts', 1 / 3), ('b', 2000 / 3))"
+    svg = client.get("/sql", query_string={"sql": sql, "svg": "chart"}).text
+    assert all(f">{each}<" in svg for each in ("0.3333", "666.7", "a third of the whole,…"))
+
+
 def test_a_query_too_long_for_a_link_is_posted(client):
     sql = f"SELECT 42 -- {'long ' * 4000}"
     page = Document(client.post("/sql", data={"sql": sql}))

@@ -173,3 +173,13 @@ def test_lines_pasted_into_a_box_are_not_merged(open_page):
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("looks like a list of 20 inputs")
     expect(page.locator("#lookup")).to_have_value(lines)
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["/sylver/16?budget=0", "/sylver/4,6?from=1000000", "/sql/p-positions-by-genus"],
+)
+def test_a_grids_digits_and_a_charts_axes_can_be_read_on_a_phone(open_page, address):
+    page = open_page(address, viewport={"width": 390, "height": 800})
+    pixels = "all => all.map(each => each.getAttribute('font-size') * each.getScreenCTM().a)"
+    assert min(page.locator(".picture svg:visible text").evaluate_all(pixels)) >= 11

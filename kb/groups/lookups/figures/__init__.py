@@ -1,4 +1,7 @@
-"""A group's figures: `layout` places the structure diagram, and `drawing` draws both."""
+"""A group's figures: `layout` places the structure diagram, and `drawing` draws both.
+
+`notebook` shows them in Jupyter.
+"""
 
 from __future__ import annotations
 

@@ -23,7 +23,7 @@ _ACROSS, _DOWN, _HALF_WIDTH, _HALF_HEIGHT = 108, 108, 27, 24
 _MARGIN = 36
 _WIDEST_NAMED, _MOST_UNMERGED = 1130, 150
 _VALUES = (
-    "A class’s even positions have nim-value a, and its odd ones b. "
+    "In {}, a class’s even positions have nim-value a, and its odd ones b. "
     "An arrow is a move to another class."
 )
 
@@ -73,8 +73,8 @@ def structure(answer: GroupAnswer, game: Game, merge: bool = True) -> Picture:
         )
     name = _name(answer)
     stem, title = f"structure-{name}-{NAMES[game]}", f"The structure diagram of {NAMES[game]} on"
-    legend, graph = _legend(nodes, answer), _graph(nodes, merging)
-    notes = [_VALUES, *merging]
+    legend, graph = _legend(nodes, answer), _graph(nodes, NAMES[game], merging)
+    notes = [_VALUES.format(NAMES[game]), *merging]
     return Picture(stem, f"{title} {name}", 2 * reach, height, shapes, legend, notes, graph)
 
 
@@ -104,7 +104,7 @@ def _legend(nodes: list[DiagramNode], answer: GroupAnswer) -> list[Key]:
     return keys
 
 
-def _graph(nodes: list[DiagramNode], notes: list[str]) -> Graph:
+def _graph(nodes: list[DiagramNode], game: str, notes: list[str]) -> Graph:
     drawn: list[dict[str, object]] = []
     for node in nodes:
         look: dict[str, object] = {"shape": "box", "style": "rounded", "label": "G"}
@@ -118,7 +118,7 @@ def _graph(nodes: list[DiagramNode], notes: list[str]) -> Graph:
         drawn.append(look | ({"penwidth": 3} if node.is_current else {}))
     edges = [(i, j, dict[str, object]()) for i, node in enumerate(nodes) for j in node.options]
     key = [
-        "A class holds the nim-values of its even and its odd positions.",
+        f"A class holds the nim-values of its even and its odd positions in {game}.",
         "It points down if its subgroup’s order is odd.",
         "The heavy outline marks the class of the position.",
         *["G is the class of the generating sets."] * (nodes[-1].example is None),

@@ -1,4 +1,7 @@
-"""A form's figures: `layout` places the game tree and the strip, and `drawing` draws them."""
+"""A form's figures: `layout` places the game tree and the strip, and `drawing` draws them.
+
+`notebook` shows them in Jupyter.
+"""
 
 from __future__ import annotations
 

@@ -22,13 +22,13 @@ _CELL = 38
 # A wider tree would have text of under 6 points on the page of an article.
 _WIDEST_PRINTED = 770
 
-_WINNERS: dict[Outcome, str] = {
+WINNERS: dict[Outcome, str] = {
     "L": "Left wins",
     "R": "Right wins",
     "N": "the first player wins",
     "P": "the second player wins",
 }
-_SIDES = "Left’s moves go down to the left, and Right’s, dashed, to the right."
+_SIDES = "Left’s moves go down to the left. Right’s are dashed, and go right."
 _HIDDEN = "+n counts the options that are not drawn."
 
 
@@ -113,7 +113,7 @@ def _tombstone(x: float, top: float) -> Shape:
 def _outcome_keys(outcomes: Collection[str | None]) -> list[Key]:
     return [
         Key(_node(GameTreeNode("", each, None), 15, 2.5), meaning, 30)
-        for each, meaning in _WINNERS.items()
+        for each, meaning in WINNERS.items()
         if each in outcomes
     ]
 

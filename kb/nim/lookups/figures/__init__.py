@@ -1,4 +1,4 @@
-"""The figures of Nim and Notakto: `heaps` of stones, and `boards`."""
+"""The figures of Nim and Notakto: `heaps` of stones and `boards`, also in a `notebook`."""
 
 from __future__ import annotations
 
@@ -15,13 +15,13 @@ if TYPE_CHECKING:
 def _heaps(answer: NimAnswer, given: Mapping[str, str]) -> Picture:
     from kb.nim.lookups.figures import heaps
 
-    return heaps.picture(answer, heaps.all_of(len(answer.heaps), "heap"))
+    return heaps.figure(answer)
 
 
 def _boards(answer: NotaktoAnswer, given: Mapping[str, str]) -> Picture:
-    from kb.nim.lookups.figures import boards, heaps
+    from kb.nim.lookups.figures import boards
 
-    return boards.tiled(answer, heaps.all_of(len(answer.boards), "board"))
+    return boards.figure(answer)
 
 
 _OPTIONS = (Parameter("play", "normal or misere", "misere"),)

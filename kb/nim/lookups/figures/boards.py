@@ -6,7 +6,7 @@ from kb.drawing.picture import Key, Picture
 from kb.drawing.shapes import Box, Group, Shape, Text, nowhere, segment
 from kb.nim.answers import NotaktoAnswer
 from kb.nim.grid import full_lines
-from kb.nim.lookups.figures.heaps import PLAYS, stone
+from kb.nim.lookups.figures.heaps import PLAYS, all_of, stone
 
 _SQUARE, _CAPTION, _BETWEEN, _IN_A_ROW = 46, 28, 24, 4
 _SIDE = 3 * _SQUARE + 2
@@ -43,6 +43,11 @@ def board(
     legend = [Key(stone(True), "a square that wins")] * bool(answer.winning_moves)
     title = f"Board {number}, {each.board}"
     return Picture("notakto", title, _SIDE, _SIDE + _CAPTION, shapes, legend)
+
+
+def figure(answer: NotaktoAnswer) -> Picture:
+    """Draw all the boards."""
+    return tiled(answer, all_of(len(answer.boards), "board"))
 
 
 def tiled(answer: NotaktoAnswer, shown: range) -> Picture:

@@ -25,6 +25,11 @@ def all_of(count: int, noun: str) -> range:
     return range(1, count + 1)
 
 
+def figure(answer: NimAnswer) -> Picture:
+    """Draw all the heaps."""
+    return picture(answer, all_of(len(answer.heaps), "heap"))
+
+
 def picture(answer: NimAnswer, shown: range, address_of: _AddressOf = nowhere) -> Picture:
     """Draw the heaps as rows of stones. A heap of more than MOST_STONES is shown by its size."""
     shapes: list[Shape] = []

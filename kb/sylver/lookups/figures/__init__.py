@@ -1,4 +1,7 @@
-"""The figure of a position: `layout` marks the numbers, and `drawing` gives them shapes."""
+"""The figure of a position: `layout` marks the numbers, and `drawing` gives them shapes.
+
+`notebook` shows them in Jupyter.
+"""
 
 from __future__ import annotations
 

@@ -96,7 +96,9 @@ def _notes(answer: Answer, grids: Sequence[Grid]) -> list[str]:
         notes.append(f"These rows leave out {counted(left_out, 'winning move')}.")
     if answer.winning_moves_complete:
         notes.append(f"{'No other' if answer.winning_moves else 'No'} move wins.")
-    elif answer.open_moves is None:
+    elif answer.outcome is None and answer.open_moves is not None:
+        notes.append("Every legal move that is not marked as open loses.")
+    else:
         notes.append("A legal move that is not ringed may still win.")
     if cited := answer.basis.assumes:
         notes.append(f"This rests on published results for {short(', '.join(cited), 200)}.")
