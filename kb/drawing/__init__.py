@@ -6,5 +6,5 @@
 - `picture`: shapes with a title and a legend, which a subject's `lookups/figures/` returns.
 - `figure`: the public class that saves a picture.
 - `notebook`: a picture and its mathematics as Markdown.
-- `chart`: a picture of two columns of a result.
+- `chart`, `picker`: a picture of two columns of a result, and the choice of those.
 """

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
@@ -77,7 +77,8 @@ def chart(across: Column, up: Column, scale: str | None = None, truncated: bool 
         labels = [
             rounded(x) if across.is_numeric and x is not None else _word(x, 22) for x, _ in rows
         ]
-        shapes = _bars(labels, [y for _, y in rows], axis, tips)
+        names = [Text(0, 0, each, _SIZE, anchor="end", powers=across.is_numeric) for each in labels]
+        shapes = _bars(names, [y for _, y in rows], axis, tips)
         height, heading = (
             _TOP + _BAR * len(rows),
             f"{_word(up.name, 25)} by {_word(across.name, 25)}",
@@ -119,15 +120,15 @@ def _points(xs: list[float], ys: list[float], up: _Axis, tips: list[str]) -> lis
     return shapes
 
 
-def _bars(labels: list[str], values: list[Any], axis: _Axis, tips: list[str]) -> list[Shape]:
+def _bars(labels: list[Text], values: list[Any], axis: _Axis, tips: list[str]) -> list[Shape]:
     figures = [rounded(value) for value in values]
-    left = 12 + _LETTER * max(map(len, labels))
+    left = 12 + _LETTER * max(len(each.words) for each in labels)
     room = _WIDTH - left - 10 - _LETTER * max(map(len, figures))
     shapes: list[Shape] = []
     for place, (label, value, tip) in enumerate(zip(labels, values, tips, strict=True)):
         y = _TOP + _BAR * (place + 0.5)
         start, end = sorted(left + room * axis.share(each) for each in (0, float(value)))
-        shapes.append(Text(left - 8, y, label, _SIZE, anchor="end"))
+        shapes.append(replace(label, x=left - 8, y=y))
         shapes.append(Group([Box(start, y - 8, max(end - start, 1), 16, fill="accent")], tip))
         shapes.append(_number(end + 6, y, figures[place], "start"))
     return shapes
@@ -162,6 +163,8 @@ def rounded(value: Any, digits: int = 4) -> str:
 
 def _tick_labels(axis: _Axis) -> list[str]:
     """Ticks are round already, so the digits only shed the errors of floating point."""
+    if axis.stretch is math.log10 and not 1e-4 <= axis.ticks[0] < axis.ticks[-1] <= 1e6:
+        return [f"10^{round(math.log10(tick))}" for tick in axis.ticks]
     return [rounded(tick, 9) for tick in axis.ticks]
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from flask import Response
 
 from kb.core.errors import Busy, Error
+from kb.drawing.chart import Column
+from kb.drawing.picker import Picker, picker
 from kb.query.browse import editor
 from kb.query.export import formats
 from kb.query.export.download import Export
@@ -17,7 +19,6 @@ from kb.text.flags import whole_number
 from service.backend import Backend
 from service.http import arguments, downloads
 from service.http.errors import STATUS
-from service.pages import charts
 from service.pages.addresses import LONGEST_LINK, Address, api
 from service.pages.cells import Result
 from service.pages.failures import TITLES
@@ -25,8 +26,10 @@ from service.pages.rendering import PICTURE_FILES, download, render, wants_file
 
 MOST_ROWS = 10_000
 _LIMITS = (100, DEFAULT_ROWS, MOST_ROWS)
+# The dots keep these apart from a saved query's parameters.
+_CHART = "chart.x", "chart.y", "scale"
 # These steer the page, and are no parameter of a saved query.
-_OWN = ("limit", "format", *PICTURE_FILES, *charts.ARGUMENTS)
+_OWN = ("limit", "format", *PICTURE_FILES, *_CHART)
 
 
 @dataclass
@@ -41,7 +44,7 @@ class _Run:
     limit: int = DEFAULT_ROWS
     claim: claims.Claim | None = None
     result: Result | None = None
-    picker: charts.Picker | None = None
+    picker: Picker | None = None
     error: Error | None = None
 
 
@@ -105,14 +108,23 @@ def _execute(
         if "format" in given:
             return downloads.export(backend, Export(query(), formats.named(given["format"])), name)
         run.result = Result.of(backend.page(query(), run.limit), run.claim)
-        run.picker = charts.picker(run.result, given)
-        run.here = run.here.but(**{key: given.get(key) or None for key in charts.ARGUMENTS})
+        run.picker = _picker(run.result, given)
+        run.here = run.here.but(**{key: given.get(key) or None for key in _CHART})
         if wants_file(given):
             drawn = run.picker and run.picker.chart
             return download({"chart": drawn.picture if drawn else None}, given)
     except Error as error:
         run.error = error
     return None
+
+
+def _picker(result: Result, given: dict[str, str]) -> Picker | None:
+    columns = [
+        Column(name, [row[place] for row in result.rows], result.numeric[place])
+        for place, name in enumerate(result.columns)
+    ]
+    across, up, scale = map(given.get, _CHART)
+    return picker(columns, across, up, scale, result.truncated)
 
 
 def _page(backend: Backend, template: str, run: _Run, **context: object) -> Response:

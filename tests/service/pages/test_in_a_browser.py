@@ -177,7 +177,11 @@ def test_lines_pasted_into_a_box_are_not_merged(open_page):
 
 @pytest.mark.parametrize(
     "address",
-    ["/sylver/16?budget=0", "/sylver/4,6?from=1000000", "/sql/p-positions-by-genus"],
+    [
+        "/sylver/16?budget=0",
+        "/sylver/4,6?from=1000000",
+        "/sql/p-positions-by-genus?chart.y=positions",
+    ],
 )
 def test_a_grids_digits_and_a_charts_axes_can_be_read_on_a_phone(open_page, address):
     page = open_page(address, viewport={"width": 390, "height": 800})
