@@ -53,7 +53,7 @@ def figure(
     *,
     legend: bool = True,
     colour: bool | None = None,
-    budget: float = 10,
+    budget: float = DEFAULT_SECONDS,
     folder: str | PathLike[str] | None = None,
     **options: object,
 ) -> Figure:

@@ -40,7 +40,8 @@ def draw(
     if not is_answer:
         if shown is not None:
             given[game.parameter.name] = _text(game, shown)
-        answer = lookup.answer(lookup.question({**chosen.asks, **given}), Store(folder), seconds)
+        question = lookup.question({**chosen.asks, **given})
+        answer = lookup.answer(question, Store(folder), seconds if chosen.needs_verdicts else 0)
     with budget(max(seconds, _LEAST_SECONDS), now()):
         return chosen.draw(answer, given)
 

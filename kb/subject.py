@@ -300,12 +300,14 @@ class FigureKind(NamedTuple):
     `draw` takes an answer and the arguments given, and runs within a budget. `options` are the
     arguments that it or the lookup reads. One whose example is `false` is true by default,
     and is described by what turning it off does. `asks` are what the lookup needs for the figure.
+    Unless it `needs_verdicts`, the lookup is given no time.
     """
 
     name: str
     draw: Callable[[Any, Mapping[str, str]], Picture]
     options: tuple[Parameter, ...] = ()
     asks: Mapping[str, str] = {}
+    needs_verdicts: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)

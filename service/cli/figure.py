@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from kb.core.budget import DEFAULT_SECONDS
 from kb.core.errors import BadInput
 from kb.registry import GAMES
 from kb.subject import Game, Parameter
@@ -37,7 +38,7 @@ def figure(
         bool | None,
         typer.Option(help="Or --no-colour. By default SVG has colour, and TikZ has none."),
     ] = None,
-    budget: Budget = 10,
+    budget: Budget = DEFAULT_SECONDS,
     folder: Dir = None,
     **options: object,
 ) -> None:
@@ -55,6 +56,8 @@ def figure(
                 options[name] = workbook.load(encoding.read_bytes(value), None)
             elif isinstance(value, bool):
                 options[name] = "false" if value else None
+            elif isinstance(value, list):
+                options[name] = ",".join(value)
         picture = draw(subject, " ".join(text) if text else None, kind, options, budget, folder)
         drawn = Figure(picture, not no_legend, colour)
         if out:
@@ -76,7 +79,7 @@ def _flag(option: Parameter) -> object:
         return Annotated[Path | None, typer.Option(metavar="FILE", help=help_text)]
     if option.example == "false":
         return Annotated[bool | None, typer.Option(f"--no-{option.name}", help=help_text)]
-    return Annotated[str | None, typer.Option(help=help_text)]
+    return Annotated[list[str] | None, typer.Option(help=help_text)]
 
 
 def _options(game: Game) -> dict[str, Parameter]:

@@ -165,6 +165,11 @@ def test_the_command_writes_what_python_and_the_page_give(cgtkb, client, tmp_pat
     assert out.read_text() == page.text == kb.figure("misere", "-1+*", legend=False).text("tikz")
 
 
+def test_the_command_keeps_every_element_chosen(cgtkb):
+    done = cgtkb("figure", "group", "D4", "--chosen", "r^2", "--chosen", "f", "--format", "svg")
+    assert "the class of {r^2, f}" in words(done.stdout)
+
+
 @pytest.mark.parametrize(
     ("name", "message"),
     [("a.dot", "not a graph"), ("a.png", "ends in .svg"), ("no/a.svg", "no folder")],

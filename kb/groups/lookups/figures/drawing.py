@@ -65,16 +65,18 @@ def structure(answer: GroupAnswer, game: Game, merge: bool = True) -> Picture:
             shapes += _arrow(centre, centres[option], centres)
     shapes += (_node(node, *centre) for node, centre in zip(nodes, centres, strict=True))
     height = max(y for _, y in centres) + _HALF_HEIGHT + 4
-    merging = []
+    remarks = []
     if any(node.count > 1 for node in nodes):
-        merging.append(
+        remarks.append(
             f"Of the {len(diagram.classes):,} classes, those with the same order, deficiency "
             "and nim-values are drawn as one; k× gives their number."
         )
+    if game == "dng" and answer.dng is None:
+        remarks.append("The elements chosen generate the group, which this game forbids.")
     name = _name(answer)
     stem, title = f"structure-{name}-{NAMES[game]}", f"The structure diagram of {NAMES[game]} on"
-    legend, graph = _legend(nodes, answer), _graph(nodes, NAMES[game], merging)
-    notes = [_VALUES.format(NAMES[game]), *merging]
+    legend, graph = _legend(nodes, answer), _graph(nodes, NAMES[game], remarks)
+    notes = [_VALUES.format(NAMES[game]), *remarks]
     return Picture(stem, f"{title} {name}", 2 * reach, height, shapes, legend, notes, graph)
 
 

@@ -31,4 +31,4 @@ _OPTIONS = (
     Parameter("levels", "the moves to follow down the tree; by default, as many as fit", "2"),
     Parameter("labels", "show only the outcome in each node", "false"),
 )
-FIGURES = (FigureKind("tree", _tree, _OPTIONS), FigureKind("strip", _strip))
+FIGURES = (FigureKind("tree", _tree, _OPTIONS, needs_verdicts=False), FigureKind("strip", _strip))

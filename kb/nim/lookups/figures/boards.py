@@ -62,7 +62,7 @@ def tiled(answer: NotaktoAnswer, shown: range) -> Picture:
     height = -(-len(boards) // _IN_A_ROW) * down - _BETWEEN
     value = "monoid value" if answer.play == "misere" else "nim-value"
     notes = [f"Under each board is its {value}. This is {PLAYS[answer.play]}."]
-    title = "; ".join(each.title for each in boards)
+    title = f"The boards {' '.join(answer.boards[n - 1] for n in shown)}, in {PLAYS[answer.play]}"
     return Picture("notakto", title, width, height, shapes, boards[0].legend, notes)
 
 
