@@ -1,4 +1,4 @@
-"""Exports against DuckDB's own COPY of the same query, and their memory as the table grows."""
+"""Exports against DuckDB's own COPY of the same query and against CSV, and their memory."""
 
 import subprocess
 import sys
@@ -30,6 +30,23 @@ def against_copy(folder: Path) -> Iterator[Figure]:
             yield Figure(f"{form} export, {name}", ours / theirs, "times COPY", detail, at_most=1.5)
 
 
+def against_csv(folder: Path) -> Iterator[Figure]:
+    """Each side is a command that writes about 195,000 rows, timed from start to exit."""
+    cgtkb("build", "sylver", "misere", "--dir", folder)
+    for name, query in ("forms", "FROM misere_simplest"), ("positions", f"{_WHOLE} LIMIT 195000"):
+        times = {
+            form: seconds(
+                partial(cgtkb, "export", query, "--out", folder / f"out.{form}", "--dir", folder),
+                _REPEATS,
+            )
+            for form in ("csv", "md", "tex")
+        }
+        for form, title in ("md", "Markdown"), ("tex", "LaTeX"):
+            ratio = times[form] / times["csv"]
+            detail = f"{times[form]:.1f} s against {times['csv']:.1f} s"
+            yield Figure(f"{title} export of {name}", ratio, "times CSV", detail, at_most=2)
+
+
 def memory(folder: Path) -> Iterator[Figure]:
     """The files of `full` take 11 GB of temporary disk."""
     peaks: dict[str, list[int]] = {"csv": [], "parquet": []}
@@ -48,4 +65,4 @@ def memory(folder: Path) -> Iterator[Figure]:
         yield Figure(name, large / small, "times that of standard", detail, at_most=1.5)
 
 
-BENCHMARKS = {"exports": against_copy, "exports-full": memory}
+BENCHMARKS = {"exports": against_copy, "exports-text": against_csv, "exports-full": memory}

@@ -7,7 +7,7 @@ Each subject is a package, such as `kb.sylver`.
 from __future__ import annotations
 
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, overload
 
 from kb.core.basis import Basis
 from kb.core.budget import DEFAULT_SECONDS
@@ -35,12 +35,23 @@ __all__ = [
 ]
 
 
-def connect(folder: str | PathLike[str] | None = None) -> DuckDBPyConnection:
+@overload
+def connect(folder: PathLike[str] | None = None) -> DuckDBPyConnection: ...
+@overload
+def connect(folder: str) -> Any: ...
+def connect(folder: str | PathLike[str] | None = None) -> Any:
     """A DuckDB connection with every built dataset attached read-only, and the SQL functions.
 
     The folder defaults to CGTKB_DIR, and then to the user's data folder. A dataset that cannot be
     read is left out with a warning; NotBuilt is raised when there is none to attach.
+
+    Given a server's address, such as http://127.0.0.1:8000, it is a connection to that instead,
+    whose `sql` and `execute` give the same rows and types.
     """
+    if isinstance(folder, str) and folder.strip().lower().startswith(("http://", "https://")):
+        from kb.query.remote import Remote
+
+        return Remote(folder)
     from kb.query.session import connect_for_user
 
     return connect_for_user(folder)

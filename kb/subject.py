@@ -217,12 +217,14 @@ class Label:
     """A kind of text that names a subject's object in a query's result.
 
     `fits` takes a cell's text and its column's name. The text is then a value for the first
-    parameter of the lookup at `route`, if that is set.
+    parameter of the lookup at `route`, if that is set. `latex_sql` names a file under sql/ with an
+    expression of `$text` that gives the same as `latex`, or NULL. Large exports are quicker by it.
     """
 
     fits: Callable[[str, str], bool]
     latex: Callable[[str], str]
     route: str | None
+    latex_sql: str | None = None
 
 
 class Link(NamedTuple):

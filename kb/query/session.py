@@ -13,7 +13,7 @@ import duckdb
 from duckdb.func import FunctionNullHandling
 
 from kb.core import resources
-from kb.core.errors import NotBuilt
+from kb.core.errors import BadInput, NotBuilt, TooLarge, quoted
 from kb.query import user_tables
 from kb.registry import DATASETS, FUNCTIONS, RECORDS
 from kb.store.datasets import DatasetFile, Missing, Store, host
@@ -137,6 +137,10 @@ class Session:
             try:
                 return None if None in texts else call(*texts)
             except Exception as error:
+                if isinstance(error, (BadInput, TooLarge)):
+                    # In a join, nothing else would say which row is at fault.
+                    given = ", ".join(quoted(text or "", 80) for text in texts)
+                    error.args = (f"{function.name}({given}): {error}",)
                 if owner := session():
                     owner.raised = error
                 raise

@@ -20,6 +20,8 @@ def locate(folder: Folder = None) -> Path:
         from platformdirs import user_data_dir
 
         chosen = user_data_dir("cgtkb", appauthor=False)
+    if os.fspath(chosen).lower().startswith(("http:/", "https:/")):
+        raise BadInput("that is an address and no folder; only kb.connect takes a server's address")
     return expanded(Path(chosen)).absolute()
 
 

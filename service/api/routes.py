@@ -10,8 +10,6 @@ from flask import Flask, Response
 from kb.batch.table import SUBJECTS
 from kb.core.budget import DEFAULT_SECONDS
 from kb.core.version import __version__
-from kb.query.export import formats
-from kb.query.export.download import Export
 from kb.query.export.formats import FORMATS
 from kb.query.overview import Overview, overview
 from kb.query.query import DEFAULT_ROWS, DIALECTS, MOST_ROWS, Page
@@ -44,7 +42,13 @@ _SQL = Parameter(
 _LIMIT = Parameter(
     "limit", f"the most rows to return, up to {MOST_ROWS:,}", str(DEFAULT_ROWS), required=False
 )
-_FORMAT = Parameter("format", f"one of {', '.join(FORMATS)}", "csv", required=False)
+_FORMAT = (
+    Parameter("format", f"one of {', '.join(FORMATS)}", "csv", required=False),
+    Parameter("fit", "for latex: false for one plain tabular of any size", "true", required=False),
+    Parameter(
+        "math_headings", "for latex: set $...$ in a heading as mathematics", "false", required=False
+    ),
+)
 _DIALECT = Parameter("dialect", f"one of {', '.join(DIALECTS)}", DIALECTS[0], required=False)
 _CLAIM = Parameter(
     "id", "the claims to run, by id or by subject, with commas between", "nim", required=False
@@ -121,7 +125,7 @@ def routes() -> list[Route]:
             f"{PREFIX}/export",
             "A query's whole result, as a file.",
             _export,
-            parameters=(_SQL, _DIALECT, _FORMAT),
+            parameters=(_SQL, _DIALECT, *_FORMAT),
             methods=both,
             files=files,
         ),
@@ -143,7 +147,7 @@ def routes() -> list[Route]:
             "parameters that /queries lists.",
             _saved_query,
             {"anyOf": [page, {"type": "array"}]},
-            (_LIMIT, _FORMAT),
+            (_LIMIT, *_FORMAT),
             files=files,
             choices=tuple(saved_queries()),
         ),
@@ -152,7 +156,7 @@ def routes() -> list[Route]:
             "The same for a query in the knowledge base's own folder queries/.",
             lambda backend, name: _saved_query(backend, f"own/{name}"),
             {"anyOf": [page, {"type": "array"}]},
-            (_LIMIT, _FORMAT),
+            (_LIMIT, *_FORMAT),
             files=files,
         ),
         Route(
@@ -184,8 +188,7 @@ def _sql(backend: Backend) -> Response:
 
 def _export(backend: Backend) -> Response:
     given = arguments.read()
-    query, form = arguments.query(given), formats.named(given.get("format", "csv"))
-    return downloads.export(backend, Export(query, form))
+    return downloads.export(backend, arguments.export(arguments.query(given), given))
 
 
 def _saved_queries(backend: Backend) -> Response:
@@ -196,7 +199,7 @@ def _saved_query(backend: Backend, name: str) -> Response:
     given = arguments.read()
     query = arguments.saved_query(named(name, backend.store.folder), given)
     if "format" in given:
-        return downloads.export(backend, Export(query, formats.named(given["format"])), name)
+        return downloads.export(backend, arguments.export(query, given), name)
     return responses.json(backend.page(query, arguments.limit(given)).json())
 
 

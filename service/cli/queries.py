@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from kb.core.errors import BadInput
-from kb.query.export.formats import FORMATS
+from kb.query.export.formats import FORMATS, LatexStyle
 from kb.query.query import DEFAULT_ROWS, DIALECTS, Query
 from kb.store.folder import locate
 from kb.text import jsontext
@@ -30,6 +30,12 @@ _Limit = Annotated[
         help=f"The most rows. [default: {DEFAULT_ROWS} for a table or --json, else every row]",
     ),
 ]
+_Fit = Annotated[
+    bool, typer.Option(help="For LaTeX: whether to fit the table to an article's page.")
+]
+_MathHeadings = Annotated[
+    bool, typer.Option("--math-headings", help="For LaTeX: set $...$ in a heading as mathematics.")
+]
 _OUT = "The file to write. Its extension gives the format."
 
 
@@ -40,6 +46,8 @@ def sql(
     parameters: _Parameters = None,
     dialect: _Dialect = DIALECTS[0],
     limit: _Limit = None,
+    fit: _Fit = True,
+    math_headings: _MathHeadings = False,
     memory: Memory = MEMORY_MB,
     as_json: Json = False,
     folder: Dir = None,
@@ -47,8 +55,9 @@ def sql(
     """Run a query and print its rows."""
     from service.cli import results
 
+    style = LatexStyle(fit, math_headings)
     with reporting_errors(as_json), results.one_worker(folder, memory) as pool:
-        results.show(pool, _given(text, file, parameters, dialect), form, limit, as_json)
+        results.show(pool, _given(text, file, parameters, dialect), form, limit, as_json, style)
 
 
 def export(
@@ -61,14 +70,17 @@ def export(
     ] = None,
     parameters: _Parameters = None,
     dialect: _Dialect = DIALECTS[0],
+    fit: _Fit = True,
+    math_headings: _MathHeadings = False,
     memory: Memory = MEMORY_MB,
     folder: Dir = None,
 ) -> None:
     """Write a query's whole result to a file. A failure leaves an existing file as it was."""
     from service.cli import results
 
+    style = LatexStyle(fit, math_headings)
     with reporting_errors():
-        results.save(folder, memory, _given(text, file, parameters, dialect), out, form)
+        results.save(folder, memory, _given(text, file, parameters, dialect), out, form, style)
 
 
 def _given(
@@ -99,6 +111,8 @@ def query(
     show_sql: Annotated[
         bool, typer.Option("--sql", help="Print the query and its parameters, and run nothing.")
     ] = False,
+    fit: _Fit = True,
+    math_headings: _MathHeadings = False,
     memory: Memory = MEMORY_MB,
     as_json: Json = False,
     folder: Dir = None,
@@ -107,6 +121,7 @@ def query(
     from kb.query.saved import files, queries
     from service.cli import results
 
+    style = LatexStyle(fit, math_headings)
     with reporting_errors(as_json):
         if name is None:
             _list_saved(locate(folder), as_json)
@@ -121,13 +136,13 @@ def query(
             print(chosen.sql)
         elif out is None:
             with results.one_worker(folder, memory) as pool:
-                results.show(pool, bound, form, limit, as_json)
+                results.show(pool, bound, form, limit, as_json, style)
         elif as_json or limit is not None:
             raise BadInput(
                 "--out writes the whole result to a file, so it takes no --json or --limit"
             )
         else:
-            results.save(folder, memory, bound, out, None if form == "table" else form)
+            results.save(folder, memory, bound, out, None if form == "table" else form, style)
 
 
 def _list_saved(folder: Path, as_json: bool) -> None:

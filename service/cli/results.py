@@ -16,6 +16,7 @@ from kb.query import jobs
 from kb.query.context import QueryPool, query_pool
 from kb.query.export import download, formats
 from kb.query.export.download import Download, Export
+from kb.query.export.formats import LatexStyle
 from kb.query.query import DEFAULT_ROWS, Page, Query, Written, row_limit
 from kb.store.folder import expanded, locate
 from kb.text.messages import counted
@@ -41,7 +42,9 @@ def one_worker(
             raise DiskFull(f"the disk that holds {place} is full") from None
 
 
-def show(pool: QueryPool, query: Query, form: str, limit: str | None, as_json: bool) -> None:
+def show(
+    pool: QueryPool, query: Query, form: str, limit: str | None, as_json: bool, style: LatexStyle
+) -> None:
     """Print a query's result: as a table, as JSON, or in an export format."""
     rows = None if limit is None else row_limit(limit)
     if form == "table":
@@ -52,7 +55,7 @@ def show(pool: QueryPool, query: Query, form: str, limit: str | None, as_json: b
     chosen = formats.named(form)
     if not chosen.is_text and sys.stdout.isatty():
         raise BadInput(f"{chosen.name} is not text; redirect the output, or use cgtkb export")
-    with closing(Download(pool, Export(query, chosen, rows))) as stream:
+    with closing(Download(pool, Export(query, chosen, rows, style))) as stream:
         stream.wait(_PATIENCE_SECONDS)
         sys.stdout.buffer.writelines(stream.chunks())
         if written := stream.wait():
@@ -60,7 +63,14 @@ def show(pool: QueryPool, query: Query, form: str, limit: str | None, as_json: b
             _note_warning(written)
 
 
-def save(folder: Path | None, memory_mb: int, query: Query, out: Path, form: str | None) -> None:
+def save(
+    folder: Path | None,
+    memory_mb: int,
+    query: Query,
+    out: Path,
+    form: str | None,
+    style: LatexStyle,
+) -> None:
     """Write a query's whole result to a file."""
     chosen = formats.named(form) if form else formats.of_file(out)
     target = Path(os.path.realpath(expanded(out)))
@@ -70,7 +80,7 @@ def save(folder: Path | None, memory_mb: int, query: Query, out: Path, form: str
         raise BadInput(f"{out} is a folder or a device; to print the result, use --format alone")
     # Working beside the target keeps the last step a rename.
     with one_worker(folder, memory_mb, target.parent) as pool:
-        written = download.save(pool, Export(query, chosen), target)
+        written = download.save(pool, Export(query, chosen, style=style), target)
     note(f"Wrote {counted(written.row_count, 'row')} to {out}.")
     note_coverage(written.coverage)
     _note_warning(written)

@@ -9,9 +9,12 @@ from flask import current_app, request
 from kb.core.budget import DEFAULT_SECONDS, checked_seconds
 from kb.core.errors import BadInput, quoted
 from kb.core.limits import FILE_BYTES
+from kb.query.export import formats
+from kb.query.export.download import Export
 from kb.query.query import DEFAULT_ROWS, DIALECTS, Query, row_limit
 from kb.query.saved import queries
 from kb.text import workbook
+from kb.text.flags import truth
 from kb.text.spreadsheet import Grid
 
 _PARAMETER = "param."
@@ -61,6 +64,14 @@ def saved_query(saved: queries.SavedQuery, arguments: dict[str, str]) -> Query:
         for key, value in arguments.items()
         if key not in queries.RESERVED
     )
+
+
+def export(query: Query, arguments: dict[str, str]) -> Export:
+    """The export of a query that `format`, `fit` and `math_headings` ask for."""
+    fit = truth(arguments.get("fit"), "fit", default=True)
+    math_headings = truth(arguments.get("math_headings"), "math_headings", default=False)
+    form = formats.named(arguments.get("format", "csv"))
+    return Export(query, form, style=formats.LatexStyle(fit, math_headings))
 
 
 def limit(arguments: dict[str, str]) -> int:

@@ -9,8 +9,6 @@ from kb.core.errors import Busy, Error
 from kb.drawing.chart import Column
 from kb.drawing.picker import Picker, picker
 from kb.query.browse import editor
-from kb.query.export import formats
-from kb.query.export.download import Export
 from kb.query.overview import overview
 from kb.query.query import DEFAULT_ROWS, DIALECTS, Query
 from kb.query.saved import claims, queries
@@ -29,7 +27,7 @@ _LIMITS = (100, DEFAULT_ROWS, MOST_ROWS)
 # The dots keep these apart from a saved query's parameters.
 _CHART = "chart.x", "chart.y", "scale"
 # These steer the page, and are no parameter of a saved query.
-_OWN = ("limit", "format", *PICTURE_FILES, *_CHART)
+_OWN = (*queries.RESERVED, *PICTURE_FILES, *_CHART)
 
 
 @dataclass
@@ -106,7 +104,7 @@ def _execute(
         if run.limit != DEFAULT_ROWS:
             run.here, run.twin = run.here.but(limit=run.limit), run.twin.but(limit=run.limit)
         if "format" in given:
-            return downloads.export(backend, Export(query(), formats.named(given["format"])), name)
+            return downloads.export(backend, arguments.export(query(), given), name)
         run.result = Result.of(backend.page(query(), run.limit), run.claim)
         run.picker = _picker(run.result, given)
         run.here = run.here.but(**{key: given.get(key) or None for key in _CHART})

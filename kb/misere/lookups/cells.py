@@ -36,7 +36,7 @@ def _ruleset_latex(position: str) -> str:
 
 
 LABELS = (
-    Label(_is_form, form_latex, "misere"),
+    Label(_is_form, form_latex, "misere", "misere/latex.sql"),
     Label(lambda text, _: bool(_RULESET.fullmatch(text)), _ruleset_latex, "misere"),
 )
 

@@ -6,14 +6,14 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from kb.core import atomic
 from kb.core.errors import OverBudget
 from kb.query.context import QueryContext, QueryPool
-from kb.query.export.formats import Format
+from kb.query.export.formats import Format, LatexStyle
 from kb.query.query import Query, Written
 
 _CHUNK_BYTES = 1 << 20
@@ -29,6 +29,7 @@ class Export:
     query: Query
     form: Format
     limit: int | None = None
+    style: LatexStyle = field(default_factory=LatexStyle)
 
 
 def save(pool: QueryPool, export: Export, target: Path) -> Written:
@@ -141,4 +142,4 @@ def _write(context: QueryContext, export: Export, path: Path) -> Written:
     memory = _TEXT_BYTES if export.form.is_text else _PARQUET_BYTES
     with context.sandbox(lean=memory if lean else 0).bind(export.query) as bound:
         context.notify(bound.coverage)
-        return write(bound, export.form, path, export.limit, context.store)
+        return write(bound, export.form, path, export.limit, export.style, context.store)

@@ -36,8 +36,10 @@ def write_jsonl(bound: BoundQuery, path: Path) -> int:
 
 
 def write_parquet(bound: BoundQuery, path: Path) -> int:
-    """Write Parquet, with the coverage in the file's metadata."""
-    metadata = f"KV_METADATA {{coverage: {literal(jsontext.dumps(bound.coverage))}}}"
+    """Write Parquet. Its metadata has the coverage, and each column's name and type in DuckDB."""
+    columns = list(zip(bound.columns, map(str, bound.types), strict=True))
+    coverage, columns_text = (literal(jsontext.dumps(each)) for each in (bound.coverage, columns))
+    metadata = f"KV_METADATA {{coverage: {coverage}, 'columns': {columns_text}}}"
     return _copy(bound, path, casts.for_parquet, bound.columns, f"FORMAT parquet, {metadata}")
 
 

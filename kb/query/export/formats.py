@@ -21,6 +21,14 @@ class Format:
         return self.name not in ("parquet", "bundle")
 
 
+@dataclass(frozen=True)
+class LatexStyle:
+    """Whether a LaTeX table is fitted to a page, and `$...$` in a heading is mathematics."""
+
+    fit: bool = True
+    math_headings: bool = False
+
+
 FORMATS = {
     each.name: each
     for each in (

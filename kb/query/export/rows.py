@@ -4,17 +4,19 @@ A value is None, a bool, an int, a Decimal, a float, a str, a list or a dict wit
 other type of DuckDB's comes as its text.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
+from operator import itemgetter
 from pathlib import Path
-from typing import Any, TypeAlias, cast
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from duckdb.sqltypes import DuckDBPyType
 from gmpy2 import mpz
 
 from kb.core.version import __version__
 from kb.query.execution import BoundQuery
-from kb.store.quoting import identifier
+from kb.store.quoting import identifier, literal
 
 Value: TypeAlias = "bool | int | Decimal | float | str | list[Value] | dict[str, Value] | None"
 
@@ -24,7 +26,23 @@ _INTEGERS = {
     for sign in ("", "u")
     for size in ("tinyint", "smallint", "integer", "bigint", "hugeint")
 }
-_ROWS_AT_ONCE = 2048
+ROWS_AT_ONCE = 2048
+# No spelling holds these. One parts cells; the other starts, in hexadecimal, a text left to Python.
+_BETWEEN, _LEFT = "\x01", "\x02"
+
+
+class Spelling(NamedTuple):
+    """How a format writes the cells of a table. NULL is always empty.
+
+    `cell` takes any other value and its column's name. The rest lets DuckDB do the same for the
+    common types, many times faster. `text` takes SQL for a text, and gives SQL for its spelling or
+    for NULL. An integer, or a list of them, goes between two `quote`s, with `null` for NULL in it.
+    """
+
+    cell: Callable[[Value, str], str]
+    text: Callable[[str], str]
+    quote: str
+    null: str
 
 
 def is_integer(kind: DuckDBPyType) -> bool:
@@ -50,11 +68,72 @@ def rows(bound: BoundQuery) -> Iterator[list[Value]]:
     columns = ", ".join(f"CAST(#{i} AS {kind})" for i, (kind, _) in enumerate(plain, 1))
     mends = [(i, mend) for i, (_, mend) in enumerate(plain) if mend]
     result = bound.execute(f"SELECT {columns} FROM {bound.source}")
-    while batch := result.fetchmany(_ROWS_AT_ONCE):
+    while batch := result.fetchmany(ROWS_AT_ONCE):
         for row in map(list, batch):
             for i, mend in mends:
                 row[i] = _mended(mend, row[i])
             yield row
+
+
+def spelled(bound: BoundQuery, spelling: Spelling) -> Iterator[list[list[str]]]:
+    """The result a batch of rows at a time, as a list of cells for each column.
+
+    The cells that DuckDB spells come as one text a row, since fetching costs by the value.
+    """
+    quick = [_in_sql(cell, kind, spelling) for cell, kind in bound.cells]
+    plain = [_plain(kind) for kind in bound.types]
+    others = [i for i, sql in enumerate(quick) if sql is None]
+    selected = [
+        f"concat({f', {literal(_BETWEEN)}, '.join(sql or 'NULL' for sql in quick)})",
+        *(f"CAST(#{i + 1} AS {plain[i][0]})" for i in others),
+    ]
+
+    @lru_cache(maxsize=ROWS_AT_ONCE * 8)
+    def spell(left: str, name: str) -> str:
+        return spelling.cell(bytes.fromhex(left[1:]).decode(), name)
+
+    result = bound.execute(f"SELECT {', '.join(selected)} FROM {bound.source}")
+    while batch := result.fetchmany(ROWS_AT_ONCE):
+        cells = _BETWEEN.join(map(itemgetter(0), batch)).split(_BETWEEN)
+        columns = [cells[i :: len(quick)] for i in range(len(quick))]
+        for column, name in zip(columns, bound.columns, strict=True):
+            if _LEFT in "".join(column):
+                left = {each: spell(each, name) for each in set(column) if each[:1] == _LEFT}
+                column[:] = map(left.get, column, column)
+        for place, i in enumerate(others, 1):
+            values = (_mended(plain[i][1], row[place]) for row in batch)
+            columns[i] = ["" if v is None else spelling.cell(v, bound.columns[i]) for v in values]
+        yield columns
+
+
+def _in_sql(cell: str, kind: DuckDBPyType, spelling: Spelling) -> str | None:
+    """SQL that spells a cell, unless its type is one of the rarer."""
+    text, quote = f"CAST({cell} AS VARCHAR)", literal(spelling.quote)
+    if kind.id == "boolean":
+        return text
+    if _holds_integers(kind):
+        text = text if is_integer(kind) else f"replace({text}, 'NULL', {literal(spelling.null)})"
+        return f"{quote} || {text} || {quote}"
+    if _plain(kind) == ("VARCHAR", None):
+        return f"coalesce({spelling.text(text)}, {literal(_LEFT)} || hex({text}))"
+    return None
+
+
+def _holds_integers(kind: DuckDBPyType) -> bool:
+    return _holds_integers(kind.child) if kind.id == "list" else is_integer(kind)
+
+
+def joined(columns: Sequence[Sequence[str]], before: Sequence[str], end: str) -> str:
+    r"""The lines of a batch of rows, given what goes before each column's cells.
+
+    >>> joined([["a", "b"], ["1", "2"]], ["<", ","], ">")
+    '<a,1>\n<b,2>\n'
+    """
+    line = [*(piece for text in before for piece in (text, "")), f"{end}\n"]
+    pieces = line * len(columns[0])
+    for i, column in enumerate(columns):
+        pieces[2 * i + 1 :: len(line)] = column
+    return "".join(pieces)
 
 
 def provenance(bound: BoundQuery) -> list[str]:

@@ -4,11 +4,12 @@ Every writer only appends to its file, so that the file can be sent while it gro
 """
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from kb.query.execution import BoundQuery
 from kb.query.export import bfile, bundle, duckdb_copy, gap_sage, latex, markdown
-from kb.query.export.formats import Format
+from kb.query.export.formats import Format, LatexStyle
 from kb.query.query import Written
 from kb.store.datasets import Store
 
@@ -19,7 +20,6 @@ _WRITERS: dict[str, Callable[[BoundQuery, Path], int]] = {
     "json": duckdb_copy.write_json,
     "jsonl": duckdb_copy.write_jsonl,
     "parquet": duckdb_copy.write_parquet,
-    "latex": latex.write,
     "markdown": markdown.write,
     "bfile": bfile.write,
     "gap": gap_sage.write_gap,
@@ -27,10 +27,13 @@ _WRITERS: dict[str, Callable[[BoundQuery, Path], int]] = {
 }
 
 
-def write(bound: BoundQuery, form: Format, path: Path, limit: int | None, store: Store) -> Written:
+def write(
+    bound: BoundQuery, form: Format, path: Path, limit: int | None, style: LatexStyle, store: Store
+) -> Written:
     """Write the result, or its first `limit` rows, to a file in a format."""
     truncated = limit is not None and bound.has_more_rows_than(limit)
     bound = bound.repeatable().cut(limit if truncated else None)
     if form.name == "bundle":
         return bundle.write(bound, path, store)
-    return Written(_WRITERS[form.name](bound, path), truncated, bound.coverage)
+    writers = _WRITERS | {"latex": partial(latex.write, style=style)}
+    return Written(writers[form.name](bound, path), truncated, bound.coverage)

@@ -21,7 +21,7 @@ _GREATEST = 2**31 - 1
 _HEADER: dict[str, type] = {"title": str, "description": str, "parameters": dict}
 _PARAMETER = {"type": str, "default": object, "description": str, "choices": list, "column": str}
 # In an address these stand beside a saved query's parameters.
-RESERVED = ("limit", "format")
+RESERVED = ("limit", "format", "fit", "math_headings")
 
 
 @dataclass(frozen=True)

@@ -150,7 +150,9 @@ def _latex(label: str) -> str:
     return rf"\{{{label[1:-1]}\}}"
 
 
-LABELS = (Label(lambda text, _: bool(_LABEL.fullmatch(text)), _latex, "sylver"),)
+LABELS = (
+    Label(lambda text, _: bool(_LABEL.fullmatch(text)), _latex, "sylver", "sylver/latex.sql"),
+)
 
 
 def _rechecks() -> Mapping[str, Recheck]:

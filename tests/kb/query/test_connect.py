@@ -1,11 +1,14 @@
 import shutil
+import socket
 
 import duckdb
+import pyarrow as pa
 import pytest
 
 import kb
 from kb.registry import RECORDS
 from kb.store.folder import locate
+from tests.running import Server
 
 
 @pytest.fixture(scope="module")
@@ -68,3 +71,65 @@ def test_the_folder_is_the_one_given_then_the_variable_then_the_users(tmp_path, 
     assert locate() == tmp_path / "variable"
     monkeypatch.delenv("CGTKB_DIR")
     assert locate().name == "cgtkb"
+
+
+def test_a_bad_value_in_a_join_names_itself(tiny):
+    with kb.connect(tiny) as connection:
+        connection.register("mine", pa.table({"typed": ["4 5", "4 five", "6 7"]}))
+        with pytest.raises(duckdb.Error, match=r"sylver\('4 five'\): "):
+            connection.execute("FROM mine JOIN sylver_positions ON position = sylver(typed)")
+
+
+@pytest.fixture(scope="module")
+def remote(tiny, tmp_path_factory):
+    with (
+        Server(tiny, tmp_path_factory.mktemp("remote")) as server,
+        kb.connect(f"http://127.0.0.1:{server.port}/") as connection,
+    ):
+        yield connection
+
+
+@pytest.mark.parametrize(
+    ("sql", "params"),
+    [
+        ("FROM groups WHERE label = $label", {"label": "16.10"}),
+        ("FROM sylver_enders WHERE false", None),
+        ("SELECT sum(genus) AS n, avg(genus) AS n, count(*) FROM sylver_positions", None),
+        (
+            """SELECT (10::BIGNUM - 11) AS "a.b", [2::HUGEINT] AS "it's", {'x': 1.50} AS s,
+                (1, 'x') AS pair, 'a'::ENUM('a', 'b') AS e, DATE '2020-01-02' AS d""",
+            None,
+        ),
+        ("SELECT ? AS a, ? AS b, '?' AS c, ?::INT AS d LIMIT ?", ["16.10", 0.1, None, 2]),
+        ("SELECT $a AS a, 3-$N AS b, $c AS c", {"a": ["x, y", "it's", "NULL"], "n": -2, "c": True}),
+        ("SELECT $1 AS a, len($2) AS b, $1 || '!' AS c", ("' OR 1 --", [])),
+    ],
+)
+def test_a_server_gives_the_rows_and_types_of_a_local_connection(remote, tiny, sql, params):
+    with kb.connect(tiny) as local:
+        here, there = (each.sql(sql, params=params) for each in (local, remote))
+        assert (there.columns, there.types) == (here.columns, here.types)
+        assert repr(there.fetchall()) == repr(here.fetchall())
+
+
+def test_a_server_gives_every_row_as_arrow(remote):
+    table = remote.sql("SELECT '16.10' AS label FROM range(200000)").arrow().read_all()
+    assert (len(table), table["label"][-1].as_py()) == (200_000, "16.10")
+
+
+def test_a_servers_errors_are_raised_as_ours(remote):
+    with pytest.raises(kb.Error, match="did you mean groups"):
+        remote.sql("FROM grups")
+    with pytest.raises(kb.BadInput, match="'m', which the query does not use"):
+        remote.sql("SELECT $n", params={"n": 1, "m": 2})
+    with pytest.raises(kb.NotFound, match="not as cgtkb does"):
+        kb.connect(f"{remote.url}/elsewhere")
+    with pytest.raises(kb.BadInput, match="no folder"):
+        locate(remote.url)
+
+
+def test_an_address_with_no_server_is_an_error():
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        with pytest.raises(kb.NotFound, match="no server answers"):
+            kb.connect(f"http://127.0.0.1:{silent.getsockname()[1]}")

@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from kb.core.errors import BadInput, Error, TooLarge
+from kb.query.export.formats import LatexStyle
 from kb.query.query import Query
 from kb.store.datasets import Store
 from kb.sylver.solving.job import SolveJob
@@ -33,7 +34,7 @@ def author(tmp_path_factory):
     build(folder, loader_for("sylver"), {"genus": 4})
     for numbers, certificate in ((5, 7), folder / "proof.json"), ((4, 5, 11), None):
         SolveJob(seconds=60, notify=print, folder=folder, certificate=certificate).run(numbers)
-    save(folder, 1024, Query.of(SQL, [("genus", "3")]), folder / "bundle.zip", None)
+    save(folder, 1024, Query.of(SQL, [("genus", "3")]), folder / "bundle.zip", None, LatexStyle())
     return folder
 
 
@@ -90,7 +91,7 @@ def test_only_what_the_query_needs_is_built_and_no_solve_is_kept(files, tmp_path
 
 def test_a_larger_dataset_of_the_referees_is_neither_used_nor_shrunk(author, tmp_path):
     known = Query.of("SELECT count(*), sylver_outcome('5 7 8') FROM sylver_known")
-    save(author, 1024, known, tmp_path / "known.zip", None)
+    save(author, 1024, known, tmp_path / "known.zip", None, LatexStyle())
     build(tmp_path / "kb", loader_for("sylver"), {"genus": 5})
     assert reproduce(tmp_path, unzipped(tmp_path / "known.zip")) == {}
     assert Store(tmp_path / "kb").open("sylver").bounds == {"genus": 5}
@@ -130,7 +131,7 @@ def test_a_false_solve_fails_though_the_rows_follow_from_it(author, tmp_path):
     shutil.copytree(author, liar := tmp_path / "liar")
     for name, old, new in (SOLVE, "[8]", "[8,9]"), ("solves/sylver-4-5-11.json", '"P"', '"N"'):
         (liar / name).write_text((liar / name).read_text().replace(old, new))
-    save(liar, 1024, Query.of(SQL, [("genus", "3")]), liar / "lie.zip", None)
+    save(liar, 1024, Query.of(SQL, [("genus", "3")]), liar / "lie.zip", None, LatexStyle())
     steps = reproduce(tmp_path, unzipped(liar / "lie.zip"))
     assert failed(steps) == {SOLVE, "solves/sylver-4-5-11.json"}
 

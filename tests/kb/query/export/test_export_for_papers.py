@@ -3,9 +3,13 @@
 import html
 import re
 import subprocess
+from collections import Counter
 
 import pytest
 from markdown_it import MarkdownIt
+
+from kb.query.saved.queries import saved_queries
+from kb.registry import DATASET_OF_TABLE
 
 BIG = 2**53 + 1
 HOSTILE = [
@@ -67,25 +71,67 @@ def test_latex_sets_groups_and_forms_as_mathematics(client, column, text, typese
     assert lines[-3] == rf"{typeset} \\"
 
 
+def typeset(program, folder, tables, packages="booktabs,longtable"):
+    """The log and the text of an article that holds the tables."""
+    start = f"\\documentclass{{article}}\\usepackage{{{packages}}}\\begin{{document}}"
+    paper = "\n\n".join([start, *tables, r"Tables: \thetable.\end{document}"])
+    (folder / "paper.tex").write_text(paper, encoding="utf-8")
+    command = [program("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
+    for _ in "the widths of a longtable", "are known in the second run":
+        run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+        assert run.returncode == 0, run.stdout[-2000:]
+    command = [program("pdftotext"), "-raw", "paper.pdf", "-"]
+    return run.stdout, " ".join(subprocess.check_output(command, cwd=folder, text=True).split())
+
+
 def test_latex_compiles_and_text_stays_text(client, program, tmp_path):
     tables = [hostile(client, "latex"), export(client, VALUES, "latex").text]
     tables.append(export(client, "SELECT 1 WHERE false", "latex").text)
-    for table in client.get("/api/v1/datasets").json["tables"]:
-        sql = f"FROM {table['table_name']} ORDER BY hash(#1) LIMIT 25"
-        tables.append(export(client, sql, "latex").text)
-    (tmp_path / "paper.tex").write_text(
-        "\\documentclass{article}\\usepackage{booktabs}\\pdfpagewidth=200cm\\begin{document}\n"
-        + "\n\n".join(tables)
-        + "\\end{document}",
-        encoding="utf-8",
-    )
-    command = [program("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
-    assert run.returncode == 0, run.stdout[-2000:]
-    command = [program("pdftotext"), "-layout", "paper.pdf", "-"]
-    printed = subprocess.check_output(command, cwd=tmp_path, encoding="utf-8")
-    for text in (r"\input{/etc/passwd} 50% &", '[a] <b> | "q" --', "[U+6F22]", str(10**60)):
+    tables.append(export(client, "FROM range(50)", "latex").text)
+    _, printed = typeset(program, tmp_path, tables, "booktabs")
+    for text in (r"\input{/etc/passwd} 50% &", '[a] <b> | "q" --', "[U+6F22]", "48 49"):
         assert text in printed
+    assert str(10**60) in printed.replace(" ", "")
+
+
+def test_every_saved_query_and_every_table_fits_an_articles_page(client, program, tmp_path):
+    saved = (f"/api/v1/queries/{name}?format=latex" for name in saved_queries())
+    tables = [client.get(address, buffered=True).text for address in saved]
+    for table in DATASET_OF_TABLE:
+        tables.append(export(client, f"FROM {table} ORDER BY hash(#1) LIMIT 20", "latex").text)
+    log, printed = typeset(program, tmp_path, tables)
+    assert re.findall("Overfull.*", log) == []
+    assert "Tables: 0." in printed
+
+
+def test_a_table_that_is_too_wide_is_parted_with_no_cell_lost(client):
+    sql = f"SELECT {', '.join(f'1000 * range + {i} AS c{i}' for i in range(30))} FROM range(1, 4)"
+    fitted, whole = (export(client, sql, "latex", fit=fit).text for fit in ("true", "false"))
+    parts, cells = fitted.count(r"\toprule"), Counter(re.findall(r"\$([0-9]+)\$", fitted))
+    assert (parts > 1, whole.count(r"\toprule")) == (True, 1)
+    assert cells == {str(1000 * n + i): 1 if i else parts for n in (1, 2, 3) for i in range(30)}
+
+
+def test_a_heading_is_mathematics_only_when_asked(client):
+    sql = 'SELECT 8 AS "$|G|$ in_all", 1 AS "5$"'
+    assert r"\$\textbar{}G\textbar{}\$ in\_all & 5\$ \\" in export(client, sql, "latex").text
+    assert r"$|G|$ in\_all & 5\$ \\" in export(client, sql, "latex", math_headings="true").text
+    for heading in "$a}$", "$a & b$", "$5%$", r"$a\\b$":
+        refused = export(client, f'SELECT 1 AS "{heading}"', "latex", math_headings="true")
+        assert "cannot be set as mathematics" in refused.json["error"]["message"]
+
+
+def test_a_label_is_set_alike_by_sql_and_by_python(client):
+    """A text in a list is set by Python."""
+    odd = ["{}", "{0,1}", "{0|", "{{0|}", "{#,-12|#}", "{4,5}\n", "{-|}", "{*|.}x", "\x01\x02"]
+    sql = f"""SELECT t, [t] FROM (SELECT unnest([{", ".join(f"'{each}'" for each in odd)}])
+        UNION ALL (SELECT form FROM misere_forms ORDER BY hash(#1) LIMIT 500)
+        UNION ALL (SELECT position FROM sylver_solved LIMIT 100)) AS texts(t)"""
+    lines = body(export(client, sql, "latex", fit="false").text, "%")[4:-2]
+    assert len(lines) > 300
+    for alone, listed in (line.removesuffix(r" \\").split(" & ") for line in lines):
+        inner = alone[1:-1] if alone.startswith("$") else rf"\mbox{{{alone.removeprefix('{}')}}}"
+        assert listed == f"$[{inner}]$"
 
 
 def test_markdown_renders_each_text_as_it_was(client):
