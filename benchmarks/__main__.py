@@ -21,7 +21,7 @@ BENCHMARKS = {
     ).items()
 }
 # Every ratio to a peer or a baseline, and the time to start. The others take half an hour more.
-USUAL = "census http cli groups nim misere-sums deep infinite exports startup"
+USUAL = "census http cli groups nim misere-sums deep infinite exports latency startup cold-build"
 
 
 def main() -> int:

@@ -53,6 +53,23 @@ def fetch(port: int, paths: Sequence[str], connections: int = 1) -> list[bytes]:
     return bodies
 
 
+def times(port: int, paths: Sequence[str]) -> list[float]:
+    """The seconds that each path takes, one after another on one connection."""
+
+    async def one_connection() -> list[float]:
+        reader, writer = await asyncio.open_connection(_HOST, port)
+        taken = []
+        for path in paths:
+            start = time.perf_counter()
+            writer.write(f"GET {path} HTTP/1.1\r\nHost: {_HOST}\r\n\r\n".encode())
+            await _body(reader)
+            taken.append(time.perf_counter() - start)
+        writer.close()
+        return taken
+
+    return asyncio.run(asyncio.wait_for(one_connection(), 300))
+
+
 async def _body(reader: asyncio.StreamReader) -> bytes:
     head = (await reader.readuntil(b"\r\n\r\n")).lower()
     if not head.startswith(b"http/1.1 200"):

@@ -88,12 +88,14 @@ def run(
     Closing the iterator does not stop them: a kernel cannot be stopped, except by exiting.
     """
     workers = workers or os.cpu_count() or 1
-    lanes = _lanes(tasks, workers)
+    # A cluster has the cores, and one dataset's shards fill them.
+    at_once = 1 if cluster else workers
+    lanes = _lanes(tasks, at_once)
     threads = ThreadPoolExecutor(max(len(lanes), 1))
     running: dict[Future[None], list[Task]] = {}
     try:
         while lanes := [lane for lane in lanes if lane]:
-            announce(folder, [task for lane in lanes for task in lane], workers)
+            announce(folder, [task for lane in lanes for task in lane], at_once)
             for lane in lanes:
                 if lane not in running.values():
                     running[threads.submit(lane[0].run, folder, workers, rebuild, cluster)] = lane

@@ -17,7 +17,6 @@ import duckdb
 
 from kb.core import resources
 from kb.core.errors import BadInput, OverBudget
-from kb.query import execution
 from kb.query.browse.filters import Selection
 from kb.query.context import QueryContext, QueryPool
 from kb.query.query import Page, Query
@@ -170,6 +169,8 @@ class _Rows:
         if not numbers:
             return Page(self._bound.columns, [], False, self._bound.coverage)
         text = self._statement("rows", numbers=", ".join(map(str, numbers)))
+        from kb.query import execution  # with sqlglot, which only a worker needs
+
         return execution.page(self._bound.reading(text), len(numbers))
 
     def counts(self, first: int | None) -> tuple[int | None, int | None]:
