@@ -50,7 +50,9 @@ def latency(folder: Path) -> Iterator[Figure]:
     cgtkb("build", "sylver", "--dir", folder)
     with kb.connect(folder) as connection:
         sample = f"SELECT position FROM sylver_positions USING SAMPLE {2 * _ROUNDS * _A_ROUND}"
-        paths = [f"/api/v1/sylver?position={quote(p)}" for (p,) in connection.sql(sample).fetchall()]
+        paths = [
+            f"/api/v1/sylver?position={quote(p)}" for (p,) in connection.sql(sample).fetchall()
+        ]
     shares = [paths[start :: 2 * _ROUNDS] for start in range(2 * _ROUNDS)]
     # A lookup whose client has left runs on, so each round has a server of its own.
     command = *CGTKB, "serve", "--no-build", "--stream-after", "0", "--dir", str(folder)

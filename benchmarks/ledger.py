@@ -15,6 +15,8 @@ from kb.sylver.lookups.stored import user_solves
 
 _KEPT = 100_000
 _REQUESTS = 100
+# So that the first request is the only first one.
+_ONE = "--web-processes", "1"
 _LOOKUP = "/api/v1/sylver?position=4,5,11"
 _PATHS = {
     "select 1": f"/api/v1/sql?sql={quote('select 1')}",
@@ -32,7 +34,7 @@ def _each(port: int, path: str) -> tuple[float, float]:
 
 def replies(folder: Path) -> Iterator[Figure]:
     cgtkb("build", "sylver", "enders", "solved", "--dir", folder)
-    with serving(*CGTKB, "serve", "--no-build", "--dir", str(folder)) as port:
+    with serving(*CGTKB, "serve", "--no-build", "--dir", str(folder), *_ONE) as port:
         _, stored = _each(port, _LOOKUP)
         _, ledger = _each(port, "/api/v1/sylver/replies?position=16")
         fresh, _ = _each(port, "/api/v1/sylver/replies?position=18")
@@ -57,13 +59,19 @@ def kept(folder: Path) -> Iterator[Figure]:
     cgtkb("build", "sylver", "enders", "solved", "--dir", folder)
 
     def measure() -> dict[str, tuple[float, float]]:
-        with serving(*CGTKB, "serve", "--no-build", "--dir", str(folder)) as port:
+        with serving(*CGTKB, "serve", "--no-build", "--dir", str(folder), *_ONE) as port:
             return {name: _each(port, path) for name, path in _PATHS.items()}
 
     empty = measure()
     _keep_many(folder)
     sleep(2.5)  # a folder that has just changed is read once more
-    for name, (first, taken) in measure().items():
+    deduced = "a lookup that is deduced"
+    unindexed, _ = measure()[deduced]
+    indexed = measure()
+    detail = f"{indexed[deduced][0]:.1f} s against {unindexed:.1f} s, which also wrote the index"
+    name = f"a process's first deduction, with {_KEPT:,} kept results"
+    yield Figure(name, unindexed / indexed[deduced][0], "times as fast", detail, at_least=5)
+    for name, (first, taken) in indexed.items():
         without = empty[name][1]
         detail = (
             f"{1e3 * taken:.2f} ms against {1e3 * without:.2f} ms; the first time {first:.2f} s"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Kind = Literal["stored", "computed", "theorem", "cited", "unknown"]
+
 
 @dataclass(frozen=True)
 class Basis:
@@ -11,7 +13,7 @@ class Basis:
     `book` lists the results that it takes from those that cgtkb has proved and ships.
     """
 
-    kind: Literal["stored", "computed", "theorem", "cited", "unknown"]
+    kind: Kind
     detail: str
     assumes: tuple[str, ...] = ()
     book: tuple[str, ...] = ()

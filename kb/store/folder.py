@@ -44,10 +44,10 @@ def dataset_path(folder: Path, dataset: str) -> Path:
     return folder / f"{dataset}.duckdb"
 
 
-def identity(path: Path) -> Identity:
+def identity(path: Path | str) -> Identity:
     """A value that changes when the file is replaced; None when there is no such file."""
     try:
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116
     except OSError:
         return None
     return status.st_ino, status.st_mtime_ns, status.st_size

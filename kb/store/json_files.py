@@ -4,14 +4,16 @@ import json
 import os
 import threading
 import time
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from kb.core.atomic import write_whole
 from kb.core.errors import Busy, NotBuilt
+from kb.core.version import __version__
 from kb.store import folder as folders
 from kb.text import jsontext
 
@@ -23,8 +25,11 @@ _LARGEST = 64 << 20
 _CHANGES = ".changes"
 _QUIET_NANOSECONDS = 2 * 10**9
 _FEW = 32
+# The index file is written again once this many bytes of records are not in it.
+_WORTH_SAVING = 256 << 10
 
 _T = TypeVar("_T")
+_Files = dict[str, tuple[folders.Identity, _T]]
 
 
 class Unreadable(NotBuilt):
@@ -69,12 +74,19 @@ class Mirror(Generic[_T]):
     """A folder of records in a knowledge base, held in memory. Threads may share it.
 
     `load` reads one file, or raises Unreadable. It is called again only when that file changes.
+    Given the type of what it returns, `indexed_as`, a large folder's values are also saved in one
+    index file, so that the next process reads only the records that have changed since.
     """
 
-    def __init__(self, base: Path, name: str, load: Callable[[Path], _T]) -> None:
+    def __init__(
+        self, base: Path, name: str, load: Callable[[Path], _T], indexed_as: type[_T] | None = None
+    ) -> None:
         self._folder, self._name, self._load = base / name, name, load
+        index = base / f".{name.replace('/', '-')}.index"
+        self._index = _IndexFile[_T](index, indexed_as) if indexed_as else None
+        self._unsaved_bytes = 0
         self._changes = self._folder / _CHANGES
-        self._files: dict[str, tuple[folders.Identity, _T]] = {}
+        self._files: _Files[_T] = {}
         self._read: tuple[object, Contents[_T]] | None = None
         self._few: tuple[object, list[Path]] = None, []
         self._lock = threading.Lock()
@@ -108,25 +120,61 @@ class Mirror(Generic[_T]):
 
     def _contents(self) -> Contents[_T]:
         try:
-            names = sorted(path.name for path in self._folder.iterdir())
+            names = sorted(os.listdir(self._folder))  # noqa: PTH208
         except (FileNotFoundError, NotADirectoryError):
             names = []
         except OSError as error:
             return Contents([], [f"all of {self._name}/ ({error.strerror})"])
+        if self._index and names and not self._files:
+            self._files = self._index.read()
         files, faults = {}, []
         for name in (name for name in names if name.endswith(".json") and name[0] != "."):
-            path, held = self._folder / name, self._files.get(name)
-            current = folders.identity(path)
+            # Making a Path takes longer than asking the system about it.
+            held, current = self._files.get(name), folders.identity(f"{self._folder}/{name}")
             try:
                 if held is None or held[0] != current:
-                    if not path.is_file():
+                    if not (current and (path := self._folder / name).is_file()):
                         raise Unreadable("it is not a file")
                     held = current, self._load(path)
+                    self._unsaved_bytes += current[2]
                 files[name] = held
             except Unreadable as error:
                 faults.append(f"{self._name}/{ascii(name)[1:-1]} ({error})")
         self._files = files
+        if self._index and self._unsaved_bytes > _WORTH_SAVING:
+            self._unsaved_bytes = 0
+            self._index.write(files)
         return Contents([value for _, value in files.values()], faults)
+
+
+class _IndexFile(Generic[_T]):
+    """A cache of what each record held, with the record's identity then.
+
+    One that is damaged, or that another release wrote, counts as empty.
+    """
+
+    def __init__(self, path: Path, kind: Any) -> None:
+        self._path, self._kind = path, dict[str, tuple[folders.Identity, kind]]
+
+    def read(self) -> _Files[_T]:
+        import msgspec
+
+        with suppress(OSError, msgspec.DecodeError), self._path.open("rb", buffering=0) as file:
+            if file.readline(100) == _heading(text := file.read()):
+                return cast(_Files[_T], msgspec.json.decode(text, type=self._kind))
+        return {}
+
+    def write(self, files: _Files[_T]) -> None:
+        """Save it if the folder may be written. A text that is not Unicode cannot be saved."""
+        import msgspec
+
+        with suppress(OSError, ValueError):
+            text = msgspec.json.encode(files)
+            write_whole(self._path, [_heading(text), text])
+
+
+def _heading(text: bytes) -> bytes:
+    return f"cgtkb {__version__} {zlib.crc32(text)}\n".encode()
 
 
 def update(path: Path, change: Callable[[], Record | None]) -> None:

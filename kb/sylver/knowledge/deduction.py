@@ -75,7 +75,7 @@ class Knowledge:
         book: bool = True,
     ) -> None:
         self.citations, self.book = citations, book
-        self._indexes, self._tables = [each for each in indexes if each.facts], tables
+        self._indexes, self._tables = [each for each in indexes if each.entries], tables
         self._remembered: dict[Hashable, Any] = {}
 
     def __bool__(self) -> bool:
@@ -86,7 +86,7 @@ class Knowledge:
         """The part that needs no citation."""
         if not self.citations:
             return self
-        kept = [each for each in self._indexes if not all(f.basis.assumes for f in each.facts)]
+        kept = [each for each in self._indexes if not all(e.assumes for e in each.entries)]
         return Knowledge(kept, self._tables, citations=False, book=self.book)
 
     def plus(self, facts: Iterable[Fact]) -> "Knowledge":
@@ -96,7 +96,8 @@ class Knowledge:
 
     def positions(self) -> list[Position]:
         """Each position that an indexed fact is about."""
-        return list({fact.position: None for index in self._indexes for fact in index.facts})
+        named = {each.generators: None for index in self._indexes for each in index.entries}
+        return list(map(Position, named))
 
     def of(self, position: Position, *own: Fact) -> Known:
         """What is known of a position, given the caller's `own` facts about it too.

@@ -4,10 +4,13 @@ A move x keeps every generator below x, adds x, and drops some above it. So in a
 representations, the neighbours of a position lie along its own path and just off it.
 """
 
-from collections.abc import Iterable, Iterator
-from functools import reduce
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, reduce
+from typing import NamedTuple
 
-from kb.sylver.knowledge.facts import Fact
+from kb.core.basis import Basis, Kind
+from kb.sylver.knowledge.facts import Fact, Outcome
 from kb.sylver.position import Position
 from kb.sylver.semigroup.frobenius import is_sum
 from kb.sylver.semigroup.gaps import play
@@ -34,22 +37,74 @@ class _Sums:
         return not self.legal >> number & 1 if number < _WIDTH else is_sum(number, self.numbers)
 
 
-class _Trie(dict[int, "_Trie"]):
-    """Each generator that may come next. `facts` and `sums` are those of the position so far."""
+class Entry(NamedTuple):
+    """A fact as plain values, which load from a file many times faster."""
 
-    __slots__ = ("facts", "sums")
+    generators: Numbers
+    outcome: Outcome | None
+    winning_moves: Numbers
+    listed_to: int
+    open_moves: Numbers
+    odd_to: int
+    kind: Kind
+    detail: str
+    assumes: tuple[str, ...]
+    book: tuple[str, ...]
 
-    def __init__(self, sums: _Sums) -> None:
-        self.sums = sums
-        self.facts: tuple[Fact, ...] = ()
+    @classmethod
+    def of(cls, fact: Fact) -> "Entry":
+        """The entry of a fact."""
+        moves, basis = (
+            (fact.winning_moves, fact.listed_to, fact.open_moves, fact.odd_to),
+            fact.basis,
+        )
+        how = basis.kind, basis.detail, basis.assumes, basis.book
+        return cls(fact.position.generators, fact.outcome, *moves, *how)
 
-    def add(self, fact: Fact) -> None:
-        node = self
-        for number in fact.position.generators:
-            if number not in node:
-                node[number] = _Trie(node.sums.plus(number))
-            node = node[number]
-        node.facts += (fact,)
+    def fact(self) -> Fact:
+        """The fact itself."""
+        basis = Basis(self.kind, self.detail, self.assumes, self.book)
+        losses = self.listed_to, self.open_moves, self.odd_to
+        return Fact(Position(self.generators), self.outcome, self.winning_moves, basis, *losses)
+
+
+class Entries(NamedTuple):
+    """Some facts, and the P-positions that their winning moves leave, the last fact's first."""
+
+    stated: list[Entry]
+    implied: list[Entry]
+
+    @classmethod
+    def of(cls, facts: Iterable[Fact]) -> "Entries":
+        """The entries of these facts."""
+        stated = list(facts)
+        implied = (each for fact in reversed(stated) for each in fact.p_positions())
+        return cls(list(map(Entry.of, stated)), list(map(Entry.of, implied)))
+
+
+class _Trie:
+    """The entries whose generators start with the same `depth` numbers. It grows as it is read."""
+
+    def __init__(self, entries: list[Entry], depth: int = 0) -> None:
+        self._entries, self._depth = entries, depth
+
+    @cached_property
+    def children(self) -> dict[int, "_Trie"]:
+        """By each generator that may come next."""
+        depth, groups = self._depth, defaultdict(list)
+        for entry in self._entries:
+            if len(entry.generators) > depth:
+                groups[entry.generators[depth]].append(entry)
+        return {number: _Trie(group, depth + 1) for number, group in groups.items()}
+
+    @cached_property
+    def facts(self) -> tuple[Fact, ...]:
+        """Those about the position so far."""
+        return tuple(each.fact() for each in self._entries if len(each.generators) == self._depth)
+
+    @cached_property
+    def sums(self) -> _Sums:
+        return reduce(_Sums.plus, self._entries[0].generators[: self._depth], _Sums())
 
     def along(self, numbers: Numbers) -> Iterator[tuple[int, "_Trie"]]:
         """The node after each of the first 0, 1, 2, ... numbers, for as long as there is one."""
@@ -58,55 +113,60 @@ class _Trie(dict[int, "_Trie"]):
             if node is None:
                 return
             yield count, node
-            node = node.get(number)
+            node = node.children.get(number)
 
     def with_greater(self, numbers: Numbers) -> tuple[Fact, ...]:
         """The facts about this position once the greater numbers are named too."""
         node = self
         for number in numbers:
-            if number in node:
-                node = node[number]
+            if number in node.children:
+                node = node.children[number]
             elif number not in node.sums:
                 return ()
         return node.facts
 
 
 class FactIndex:
-    """Some facts, and the P-positions that their winning moves leave.
+    """Some facts, and the P-positions that their winning moves leave. `then` adds more facts.
 
-    >>> from kb.core.basis import Basis
     >>> index = FactIndex([Fact(Position.of(16, 19), "N", (53,), Basis("computed", ""))])
     >>> [(move, str(fact.position)) for move, fact in index.after(Position.of(16, 53))]
     [(19, '{16,19,53}')]
     """
 
-    def __init__(self, facts: Iterable[Fact]) -> None:
-        stated = list(facts)
+    def __init__(self, facts: Iterable[Fact] = (), then: Sequence[Entries] = ()) -> None:
+        parts = [Entries.of(facts), *then]
         # Very many winning moves may leave one P-position, and one fact says as much as all.
-        implied: dict[object, Fact] = {}
-        for each in (each for fact in reversed(stated) for each in fact.p_positions()):
-            implied.setdefault((each.position, each.basis.assumes, each.basis.book), each)
-        self.facts = [*stated, *implied.values()]
-        self._about: dict[Numbers, tuple[Fact, ...]] = {}
-        self._p_positions, self._with_losses = _Trie(_Sums()), _Trie(_Sums())
-        for fact in self.facts:
-            numbers = fact.position.generators
-            self._about[numbers] = (*self._about.get(numbers, ()), fact)
-            if fact.outcome == "P":
-                self._p_positions.add(fact)
-            if fact.outcome == "P" or fact.listed_to > 1 or fact.odd_to > 1:
-                self._with_losses.add(fact)
+        implied: dict[object, Entry] = {}
+        for each in (each for part in reversed(parts) for each in part.implied):
+            implied.setdefault((each.generators, each.assumes, each.book), each)
+        self.entries = [*(each for part in parts for each in part.stated), *implied.values()]
+        self._all = _Trie(self.entries)
+        self._p_positions = _Trie([each for each in self.entries if each.outcome == "P"])
+        self._with_losses = _Trie(
+            [e for e in self.entries if e.outcome == "P" or e.listed_to > 1 or e.odd_to > 1]
+        )
+
+    @property
+    def facts(self) -> list[Fact]:
+        """Every fact, those that were stated first."""
+        return [each.fact() for each in self.entries]
 
     def about(self, position: Position) -> tuple[Fact, ...]:
         """The facts about the position itself, those that were stated first."""
-        return self._about.get(position.generators, ())
+        node = self._all
+        for number in position.generators:
+            if number not in node.children:
+                return ()
+            node = node.children[number]
+        return node.facts
 
     def after(self, position: Position) -> Iterator[tuple[int, Fact]]:
         """Each legal move that leaves a P-position, with a fact that says so."""
         numbers = position.generators
         for count, node in self._p_positions.along(numbers):
             greater = numbers[count:]
-            for move, child in node.items():
+            for move, child in node.children.items():
                 if not greater or move < greater[0]:
                     for fact in child.with_greater(greater):
                         yield move, fact
@@ -121,9 +181,9 @@ class FactIndex:
                 following = numbers[place] if place < len(numbers) else None
                 if following is None:
                     yield from ((move, fact) for fact in node.facts if fact.loses(move))
-                elif following in node:
-                    waiting.append((node[following], place + 1))
+                elif following in node.children:
+                    waiting.append((node.children[following], place + 1))
                 # Any other generator is one that the move made a sum.
-                for number in node:
+                for number, child in node.children.items():
                     if move < number and (not following or number < following) and number in sums:
-                        waiting.append((node[number], place))
+                        waiting.append((child, place))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import csv
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kb.core import resources
@@ -40,8 +39,8 @@ def best_known(knowledge: Knowledge, position: Position) -> Known:
 
 
 def _solves(store: Store) -> Rows:
-    solves, lemmas = sources.user_records(store.folder)
-    contents = solves.read()
+    answers, _, lemmas = sources.user_records(store.folder)
+    contents = answers.read()
     rows = [_solve_row(record[-1]) for record in contents.values if record]
     return Rows(rows, faults=contents.faults + lemmas.read().faults)
 
@@ -115,7 +114,9 @@ def _replies(store: Store) -> Rows:
     openings = (Position((n,)) for n in range(1, _OPENINGS + 1))
     left_open = (each.left_open for each in sources.user_records(store.folder).lemmas.read().values)
     positions = [each for each in openings if not best_known(knowledge, each).outcome]
-    for position in dict.fromkeys([*positions, *filter(None, left_open)]):
+    for position in dict.fromkeys(
+        [*positions, *(Position(each) for each in left_open if each is not None)]
+    ):
         with suppress(OverBudget), deducing(position.generators):
             for each in Ledger(knowledge, position).replies(_MOVES):
                 answer = each.answer if (each.answer or 0) < _INTEGERS else None
@@ -160,10 +161,6 @@ def _listed_p(store: Store) -> Rows:
     return Rows(rows, unknown=unproved, remark=f"Still unproved: {unproved} of {len(rows)}.")
 
 
-def _user_state(folder: Path) -> object:
-    return tuple(each.identity() for each in sources.user_records(folder))
-
-
 RECORDS = (
     Records(
         "solves",
@@ -173,7 +170,7 @@ RECORDS = (
         "is NULL unless g is prime, probably is always NULL, and generators, gcd and winning_moves "
         "are NULL where they would hold a number from 2^31 up.",
         _solves,
-        _user_state,
+        sources.user_state,
         is_users=True,
     ),
     Records(

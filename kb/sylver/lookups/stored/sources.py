@@ -1,6 +1,7 @@
 """All that a knowledge base knows of Sylver Coinage, as one `Knowledge`.
 
-It is made once for each state of the files, and only records that changed are read again.
+It is made once for each state of the files, and only records that changed are read again, even by
+a new process.
 """
 
 from __future__ import annotations
@@ -21,9 +22,8 @@ from kb.sylver.answer import Answer
 from kb.sylver.knowledge import shipped
 from kb.sylver.knowledge.deduction import Knowledge, Table
 from kb.sylver.knowledge.facts import Fact
-from kb.sylver.knowledge.index import FactIndex
+from kb.sylver.knowledge.index import Entries, FactIndex
 from kb.sylver.lookups.stored import played, solved, user_lemmas, user_solves
-from kb.sylver.position import Position
 
 if TYPE_CHECKING:
     from kb.store.datasets import Store
@@ -34,14 +34,15 @@ _DATASETS = ("sylver", "enders", "solved")
 class Lemmas(NamedTuple):
     """The facts of one record of lemmas, and its position if a solve left that open."""
 
-    facts: list[Fact]
-    left_open: Position | None
+    entries: Entries
+    left_open: tuple[int, ...] | None
 
 
 class UserRecords(NamedTuple):
-    """The two folders of the user's own results."""
+    """The two folders of the user's own results. `answers` has the solves in full."""
 
-    solves: Mirror[list[Answer]]
+    answers: Mirror[list[Answer]]
+    solves: Mirror[Entries]
     lemmas: Mirror[Lemmas]
 
 
@@ -73,7 +74,13 @@ def knowledge(store: Store, *, citations: bool = True, book: bool = True) -> Kno
 def state(folder: Path) -> tuple[object, ...]:
     """A value that changes whenever what is known may have. It takes the same time at any size."""
     built = (identity(dataset_path(folder, name)) for name in _DATASETS)
-    return *built, *(each.identity() for each in user_records(folder))
+    return *built, *user_state(folder)
+
+
+def user_state(folder: Path) -> tuple[object, ...]:
+    """The part of `state` that the user's records make."""
+    records = user_records(folder)
+    return records.solves.identity(), records.lemmas.identity()
 
 
 @lru_cache(maxsize=8)
@@ -81,8 +88,14 @@ def user_records(folder: Path) -> UserRecords:
     """The user's records in a knowledge base."""
     return UserRecords(
         Mirror(folder, user_solves.FOLDER, user_solves.load),
-        Mirror(folder, user_lemmas.FOLDER, _lemmas),
+        Mirror(folder, user_solves.FOLDER, _solve, indexed_as=Entries),
+        Mirror(folder, user_lemmas.FOLDER, _lemmas, indexed_as=Lemmas),
     )
+
+
+def _solve(path: Path) -> Entries:
+    answers = map(user_solves.as_recalled, reversed(user_solves.load(path)))
+    return Entries.of(map(Fact.of, answers))
 
 
 def _lemmas(path: Path) -> Lemmas:
@@ -93,11 +106,12 @@ def _lemmas(path: Path) -> Lemmas:
         basis: replace(basis, kind="stored", detail=f"{where}: {basis.detail}")
         for basis in {fact.basis for fact in facts}
     }
-    return Lemmas([replace(fact, basis=bases[fact.basis]) for fact in facts], left_open)
+    entries = Entries.of(replace(fact, basis=bases[fact.basis]) for fact in facts)
+    return Lemmas(entries, left_open.generators if left_open else None)
 
 
 def _read(store: Store, current: object) -> _Sources:
-    solves, lemmas = user_records(store.folder)
+    _, solves, lemmas = user_records(store.folder)
     indexes = [_solves_index(solves, solves.identity()), _lemmas_index(lemmas, lemmas.identity())]
     tables: list[Table] = []
     with suppress(NotBuilt):
@@ -110,11 +124,10 @@ def _read(store: Store, current: object) -> _Sources:
 
 
 @lru_cache(maxsize=1)
-def _solves_index(solves: Mirror[list[Answer]], state: object) -> FactIndex:
-    answers = (answer for record in solves.read().values for answer in reversed(record))
-    return FactIndex(Fact.of(user_solves.as_recalled(answer)) for answer in answers)
+def _solves_index(solves: Mirror[Entries], state: object) -> FactIndex:
+    return FactIndex(then=solves.read().values)
 
 
 @lru_cache(maxsize=1)
 def _lemmas_index(lemmas: Mirror[Lemmas], state: object) -> FactIndex:
-    return FactIndex(fact for record in lemmas.read().values for fact in record.facts)
+    return FactIndex(then=[record.entries for record in lemmas.read().values])

@@ -1,12 +1,14 @@
-"""Reading a kept solve back from its file."""
+"""Reading kept solves back from their files, and from the index."""
 
 import json
 from dataclasses import replace
 
 import pytest
 
+from kb.store import json_files
+from kb.store.datasets import Store
 from kb.sylver import Position, solve
-from kb.sylver.lookups.stored import user_solves
+from kb.sylver.lookups.stored import sources, user_solves
 
 
 @pytest.mark.parametrize(
@@ -44,3 +46,36 @@ def test_a_value_of_the_wrong_kind_is_reported_as_damage(tmp_path, damage):
     assert user_solves.read(tmp_path, Position.of(4, 5, 7), citations=True, book=True) is None
     (notice,) = user_solves.keep(tmp_path, answer)
     assert "it is damaged" in notice
+
+
+def test_a_new_process_reads_only_the_records_that_its_index_lacks(tmp_path, monkeypatch):
+    load, loaded = user_solves.load, []
+    monkeypatch.setattr(json_files, "_WORTH_SAVING", 0)
+    monkeypatch.setattr(user_solves, "load", lambda path: loaded.append(path.stem) or load(path))
+
+    def keep(*numbers):
+        user_solves.keep(tmp_path, solve(Position.of(*numbers), budget=60))
+
+    def afresh():
+        sources.user_records.cache_clear()
+        loaded.clear()
+        knowledge = sources.knowledge(Store(tmp_path), citations=False, book=False)
+        return {each.label: knowledge.of(each) for each in knowledge.positions()}
+
+    keep(4, 5)
+    keep(4, 7)
+    user_solves.keep(tmp_path, solve(Position.of(2**64 + 1, 2**64 + 3), budget=0))
+    known = afresh()
+    assert (known["{4,5,11}"].outcome, len(loaded)) == ("P", 3)
+    assert (afresh(), loaded) == (known, [])
+
+    keep(5, 6)
+    user_solves.path_of(tmp_path, "{4,5}").unlink()
+    user_solves.path_of(tmp_path, "{4,7}").write_text("damaged")
+    known = afresh()
+    assert loaded == ["sylver-4-7", "sylver-5-6"]
+    assert {"{4,5}", "{4,5,11}", "{4,7}", "{5,6}", "{5,6,19}"} & set(known) == {"{5,6}", "{5,6,19}"}
+
+    index = tmp_path / ".solves.index"
+    index.write_bytes(index.read_bytes().replace(b'"P"', b'"N"'))
+    assert (afresh(), len(loaded)) == (known, 3)
