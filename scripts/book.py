@@ -54,8 +54,8 @@ def entry_for(position: Position, options: argparse.Namespace) -> book.Entry:
         with working_in(SearchSession(options.memory << 20)):
             proof = certificate.certify(position, claimed)
         with working_in(SearchSession(options.memory << 20)):
-            _, checked = certificate.check(proof, independent=options.independent)
-        return replace(entry, checked="independent" if checked.independent else "kernels")
+            certificate.check(proof)
+        return replace(entry, checked="independent")
     return entry
 
 
@@ -64,7 +64,7 @@ def main(arguments: list[str] | None = None) -> int:
     parser.add_argument("positions", nargs="+", type=Position.parse)
     parser.add_argument("--budget", type=float, default=3600, help="CPU seconds for each proof")
     parser.add_argument("--check", type=float, default=60, help="CPU seconds for each certificate")
-    parser.add_argument("--independent", action="store_true", help="as in cgtkb check")
+    parser.add_argument("--independent", action="store_true", help="no effect: every check is")
     parser.add_argument("--memory", type=int, default=6144, help="the cap on tables, in MB")
     parser.add_argument("--file", type=Path, default=resources.path(book.FILE))
     options = parser.parse_args(arguments)

@@ -5,5 +5,4 @@
 - `tree`, `tree_writer`: make the proof for g > 1.
 - `files`: reads and writes the JSON.
 - `check`: the checker, which imports no solver.
-- `kernel_check`: what is left to the solver's kernels in a check that is not independent.
 """

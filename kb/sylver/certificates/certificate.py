@@ -41,7 +41,7 @@ def certify(position: Position, answer: Answer) -> Certificate:
     }
 
 
-def check(certificate: Certificate, *, independent: bool = False) -> tuple[Position, Checked]:
+def check(certificate: Certificate) -> tuple[Position, Checked]:
     """The position and what is proved of it. Raises Rejected at the first fault."""
     if not isinstance(text := certificate.get("position"), str):
         raise Rejected("the certificate names no position, as text such as {4,5,11}")
@@ -53,7 +53,7 @@ def check(certificate: Certificate, *, independent: bool = False) -> tuple[Posit
         raise Rejected(f"the certificate's outcome is {quoted(str(claimed))}, and not N or P")
     proof = certificate.get("proof")
     if position.gcd != 1 or (isinstance(proof, dict) and "steps" in proof):
-        checked = tree.check(position, proof, independent=independent)
+        checked = tree.check(position, proof)
     else:
         checked = finite.check(position, proof)
     if checked.outcome != claimed:

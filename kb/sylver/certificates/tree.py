@@ -38,24 +38,16 @@ def certify(position: Position, answer: Answer, *, citations: bool = True) -> di
     return TreeWriter(answer.basis.assumes if citations else ()).write(position, answer)
 
 
-def check(position: Position, part: object, *, independent: bool = False) -> Checked:
-    """What the part proves of the position. Raises Rejected at the first fault.
-
-    An `independent` check never uses the solver's kernels, and may take far longer.
-    """
+def check(position: Position, part: object) -> Checked:
+    """What the part proves of the position. Raises Rejected at the first fault."""
     from kb.sylver.certificates.check.tree import TreeChecker
-    from kb.sylver.certificates.kernel_check import run_again
 
     if not isinstance(part, dict) or part.get("outcome") not in ("N", "P"):
         raise Rejected(f"the proof for {position} gives no outcome, N or P")
     if not isinstance(steps := part.get("steps"), dict) or position.label not in steps:
         raise Rejected(f"the proof has no step for {position}")
     checked = TreeChecker(steps).check(
-        position.generators,
-        part["outcome"],
-        part.get("members"),
-        session.current().memory.free,
-        None if independent else run_again,
+        position.generators, part["outcome"], part.get("members"), session.current().memory
     )
     if part.get("winning_moves", []) != list(checked.winning_moves):
         raise Rejected(f"the winning moves claimed for {position} are not those of its step")

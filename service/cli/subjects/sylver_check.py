@@ -29,7 +29,7 @@ def check(
         bool, typer.Option(help="Whether to accept a proof that rests on published results.")
     ] = True,
     independent: Annotated[
-        bool, typer.Option("--independent", help="Never use the solver's automaton; slower.")
+        bool, typer.Option("--independent", help="No effect: no check uses a solver.")
     ] = False,
     memory: TableMemory = MEMORY_MB,
     as_json: Annotated[bool, typer.Option("--json", help="Print what is proved as JSON.")] = False,
@@ -48,7 +48,7 @@ def check(
                 budget(seconds, now()),
                 working_in(SearchSession(cap)),
             ):
-                position, checked = certificate.check(given, independent=independent)
+                position, checked = certificate.check(given)
             if checked.assumes and not citations:
                 raise Rejected(f"it rests on the cited results on {' '.join(checked.assumes)}")
         except Rejected as error:

@@ -19,7 +19,7 @@ class Checked:
     `verified` says what was verified and how, a line for each part. `assumes` lists cited results.
 
     `winning_moves` are those proved to win, and `winning_moves_complete` says that every other
-    move was proved to lose. `independent` says that no part was left to the solver's own kernels.
+    move was proved to lose. `independent` says that no part was left to a solver: none ever is.
     """
 
     outcome: Literal["N", "P"]

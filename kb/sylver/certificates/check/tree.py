@@ -10,9 +10,10 @@ from typing import Any
 
 from kb.core.budget import tick
 from kb.core.errors import quoted
+from kb.core.memory import Memory
 from kb.sylver import cited
 from kb.sylver.certificates.check import closed_set
-from kb.sylver.certificates.check.odd_moves import Claim, Kernels, check_claims
+from kb.sylver.certificates.check.odd_moves import Claim, check_claims
 from kb.sylver.certificates.check.result import Checked, Rejected
 from kb.sylver.certificates.check.rules import (
     THEOREMS,
@@ -26,7 +27,7 @@ from kb.sylver.certificates.check.rules import (
 
 Step = dict[str, Any]
 
-_WIDEST_HALF, _GREATEST_LEVEL = 127, 1 << 40
+_WIDEST_HALF, _GREATEST_LEVEL = 255, 1 << 40
 
 
 class TreeChecker:
@@ -42,10 +43,8 @@ class TreeChecker:
         self._assumes: set[str] = set()
         self._moves = 0
 
-    def check(
-        self, root: Numbers, outcome: str, members: object, memory: int, kernels: Kernels | None
-    ) -> Checked:
-        """What the steps prove of the root. With no `kernels` the check is independent."""
+    def check(self, root: Numbers, outcome: str, members: object, memory: Memory) -> Checked:
+        """What the steps prove of the root."""
         self._require(root, outcome)
         for numbers in self._waiting:
             tick()
@@ -62,8 +61,7 @@ class TreeChecker:
                 f"its P-positions with g = 1 lie in a closed set (moves answered: {answered:,}): "
                 "every move and reply was played by the rules, with no search or theorem"
             )
-        run, independent = check_claims(self._claims, memory, kernels)
-        lines += run
+        lines += check_claims(self._claims, memory)
         lines += [
             f"the conditions of {THEOREMS[name]} (uses: {count:,}); the theorem is not proved here"
             for name, count in sorted(self._theorems.items())
@@ -73,14 +71,7 @@ class TreeChecker:
         step = self._steps[label(root)]
         wins, assumes = tuple(sorted(set(step.get("winning_moves", ())))), sorted(self._assumes)
         complete = outcome == "P" or "others" in step
-        return Checked(
-            "P" if outcome == "P" else "N",
-            wins,
-            tuple(lines),
-            tuple(assumes),
-            complete,
-            independent,
-        )
+        return Checked("P" if outcome == "P" else "N", wins, tuple(lines), tuple(assumes), complete)
 
     def _require(self, numbers: Numbers, outcome: str) -> None:
         if numbers not in self._outcomes:

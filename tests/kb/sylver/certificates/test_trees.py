@@ -10,7 +10,6 @@ import pytest
 from kb.core.errors import OverBudget
 from kb.sylver import Position, solve
 from kb.sylver.certificates import certificate, tree
-from kb.sylver.certificates.check import odd_moves
 from kb.sylver.certificates.check.result import Rejected
 from kb.sylver.search.session import SearchSession, working_in
 
@@ -25,14 +24,8 @@ def proof(text, seconds=60):
     return json.loads(_certified(text, seconds)[1])
 
 
-def check(text, part, **chosen):
-    return tree.check(Position.parse(text), part, **chosen)
-
-
-@pytest.fixture(params=["plain", "kernels"])
-def either_automaton(request, monkeypatch):
-    if request.param == "kernels":
-        monkeypatch.setattr(odd_moves, "MOST_SHAPES", 0)
+def check(text, part):
+    return tree.check(Position.parse(text), part)
 
 
 @pytest.mark.parametrize(
@@ -51,26 +44,25 @@ def test_a_certificate_proves_all_that_its_answer_says(text):
 
 def test_a_check_says_what_it_verified_and_how():
     said = " ".join(check("8 10 12", proof("8 10 12")).verified)
-    assert all(words in said for words in ("closed set", "plain automaton", "Quiet End Theorem"))
-    assert "not independent" not in said
+    assert all(
+        words in said for words in ("closed set", "checker's automaton", "Quiet End Theorem")
+    )
 
 
-def test_a_check_says_when_it_used_the_solvers_kernels(monkeypatch):
-    monkeypatch.setattr(odd_moves, "MOST_SHAPES", 0)
-    assert "not independent" in " ".join(check("8 10 22", proof("8 10 22")).verified)
-    alone = check("8 10 22", proof("8 10 22"), independent=True)
-    assert "not independent" not in " ".join(alone.verified)
+def test_a_check_keeps_within_its_memory():
+    part = proof("8 10 22")
     with working_in(SearchSession(1000)), pytest.raises(OverBudget, match="memory"):
-        check("8 10 22", proof("8 10 22"), independent=True)
+        check("8 10 22", part)
 
 
-def test_a_plain_check_loads_no_solver(tmp_path):
+def test_a_check_loads_no_solver(tmp_path):
     (tmp_path / "proof.json").write_text(json.dumps(proof("8 10 22")))
     code = (
         "import json, sys; from kb.sylver import Position;"
         "from kb.sylver.certificates.tree import check;"
         "check(Position.of(8, 10, 22), json.load(open(sys.argv[1])));"
-        "sys.exit('numba' in sys.modules)"
+        "sys.exit(any(f'kb.sylver.{each}.kernels' in sys.modules"
+        " for each in ('search', 'periodicity')))"
     )
     subprocess.run([sys.executable, "-c", code, tmp_path / "proof.json"], check=True)
 
@@ -129,7 +121,7 @@ def test_a_certificate_with_its_root_changed_is_rejected(old, new):
         ("10 16 24 28", {"winning_moves": [5, 13, 20]}, "not a legal move"),
     ],
 )
-def test_a_forged_step_is_rejected(either_automaton, text, change, fault):
+def test_a_forged_step_is_rejected(text, change, fault):
     part = proof(text)
     step = part["steps"][Position.parse(text).label]
     step |= change
@@ -145,7 +137,7 @@ def test_a_wrong_period_is_rejected():
         check("8 10 22", part)
 
 
-def test_a_period_cannot_hide_a_late_winning_move(either_automaton):
+def test_a_period_cannot_hide_a_late_winning_move():
     part = proof("8 30 34 52")
     assert 393 in part["winning_moves"]
     forged = {"outcome": "P", "others": "automaton", "automaton": {"level": 101, "period": 16}}
@@ -154,7 +146,7 @@ def test_a_period_cannot_hide_a_late_winning_move(either_automaton):
         check("8 30 34 52", part | {"outcome": "P", "winning_moves": []})
 
 
-def test_a_shape_that_is_n_is_rejected(either_automaton):
+def test_a_shape_that_is_n_is_rejected():
     steps = {"{4,6,1003,1005}": {"outcome": "P", "shape": "automaton"}}
     with pytest.raises(Rejected, match="is N"):
         check("4 6 1003 1005", {"outcome": "P", "steps": steps, "members": {}})
@@ -219,10 +211,11 @@ def test_a_position_with_g_1_that_is_too_wide_for_a_closed_set_gets_a_tree():
     assert checked.winning_moves == (10**20 - 1,)
 
 
-def test_a_check_reports_only_the_level_that_it_ran():
+def test_a_period_is_checked_at_the_level_that_is_claimed_however_high():
     part = proof("8 10 12 14")
-    assert check("8 10 12 14", part).independent
-    part["steps"]["{8,10,12,14}"]["automaton"] = {"level": 1_000_000_001, "period": 2}
-    checked = check("8 10 12 14", part)
-    assert not checked.independent
-    assert "1,000,000,00" not in " ".join(checked.verified)
+    claim = part["steps"]["{8,10,12,14}"]["automaton"]
+    claim["level"] = 1_000_000_001
+    assert "1,000,000,0" in " ".join(check("8 10 12 14", part).verified)
+    claim["period"] += 2
+    with pytest.raises(Rejected, match="does not come again"):
+        check("8 10 12 14", part)
