@@ -56,7 +56,16 @@ class Remote:
 
     def sql(self, query: str, *, params: Parameters = None) -> duckdb.DuckDBPyRelation:
         """Every row of a query, as a DuckDB relation in memory with the types that it had there."""
+        return self._received(host(autoload_known_extensions="false"), query, params)
+
+    def execute(self, query: str, parameters: Parameters = None) -> duckdb.DuckDBPyConnection:
+        """The same rows as a result to fetch from, as DuckDB's own `execute` gives."""
         connection = host(autoload_known_extensions="false")
+        return connection.execute(self._received(connection, query, parameters).sql_query())
+
+    def _received(
+        self, connection: duckdb.DuckDBPyConnection, query: str, params: Parameters
+    ) -> duckdb.DuckDBPyRelation:
         text = _with_values(connection, query, params) if params else query
         data = self._fetch("/export", {"sql": text, "format": "parquet"})
         with TemporaryDirectory() as folder:
@@ -74,10 +83,6 @@ class Remote:
                 for held, (name, kind) in typed
             )
         )
-
-    def execute(self, query: str, parameters: Parameters = None) -> duckdb.DuckDBPyRelation:
-        """The same as `sql`."""
-        return self.sql(query, params=parameters)
 
     def _fetch(self, route: str, form: dict[str, str] | None) -> bytes:
         body, patience = (urlencode(form).encode(), _PATIENCE) if form else (None, _FIRST_PATIENCE)

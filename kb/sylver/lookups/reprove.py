@@ -81,6 +81,8 @@ class _Referee:
         answers, before = user_solves.load(path), self._searches
         for answer in answers:
             self._confirm(fact := Fact.of(answer))
+            if answer.winning_moves_complete and not fact.is_complete:
+                raise Rejected("it lists open moves, and says that its winning moves are complete")
             if answer.length not in (None, Position.of(*fact.position.generators).length):
                 raise Rejected(f"{fact.position} is not {answer.length}")
         is_searched = self._searches > before

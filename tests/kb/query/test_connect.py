@@ -110,6 +110,7 @@ def test_a_server_gives_the_rows_and_types_of_a_local_connection(remote, tiny, s
         here, there = (each.sql(sql, params=params) for each in (local, remote))
         assert (there.columns, there.types) == (here.columns, here.types)
         assert repr(there.fetchall()) == repr(here.fetchall())
+        assert remote.execute(sql, params).fetchone() == local.execute(sql, params).fetchone()
 
 
 def test_a_server_gives_every_row_as_arrow(remote):

@@ -12,8 +12,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from kb.core.errors import BadInput, Error, TooLarge
+from kb.query.export.bundle import needs
 from kb.query.export.formats import LatexStyle
 from kb.query.query import Query
+from kb.registry import FUNCTIONS, RECORDS
 from kb.store.datasets import Store
 from kb.sylver.solving.job import SolveJob
 from loaders.registry import loader_for
@@ -168,3 +170,11 @@ def test_paths_sizes_and_the_query_are_checked_first(files, tmp_path, change, ki
 def test_a_text_is_not_taken_for_a_number_on_the_manifests_word(files, tmp_path):
     with pytest.raises(BadInput, match="calls 'genus' a number"):
         reproduce(tmp_path, forged(files, parameters={"genus": "3 OR true"}))
+
+
+def test_all_that_depends_on_the_users_files_brings_them_into_a_bundle(author):
+    tables = [each.table for each in RECORDS.values() if each.state(author) is not None]
+    calls = [f"SELECT {name}(1)" for name, each in FUNCTIONS.items() if each.reads_store]
+    assert all(needs("", [table]).own for table in [*tables, "coverage"])
+    assert all(needs(call, []).own for call in calls)
+    assert needs("FROM sylver_book, groups", ["sylver_book", "groups"]) == (["groups"], [])

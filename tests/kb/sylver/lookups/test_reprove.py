@@ -6,11 +6,11 @@ import pytest
 
 from kb.core.basis import Basis
 from kb.core.budget import budget, now
-from kb.sylver import Position, cited
+from kb.sylver import Position, cited, solve
 from kb.sylver.knowledge import shipped
 from kb.sylver.knowledge.facts import EVERY, Fact
 from kb.sylver.lookups.reprove import prove
-from kb.sylver.lookups.stored import user_lemmas
+from kb.sylver.lookups.stored import user_lemmas, user_solves
 
 SEARCHED = Basis("computed", "by search")
 # Only 8 wins in {5,7}; {4,5,11}, {4,6} and {6,7,16} are P; so 6 wins in {4}, and 7 in {6,16}.
@@ -63,3 +63,13 @@ def test_a_citation_is_used_only_where_it_is_declared(tmp_path):
     declared = Fact(position, "P", (), Basis("computed", "", (position.label,)))
     assert status(tmp_path / "declared", declared) == "ok"
     assert status(tmp_path / "hidden", replace(declared, basis=SEARCHED), 0) == "untold"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"length": "short"}, {"winning_moves": (), "open_moves": (), "open_above": 7}],
+    ids=["length", "completeness"],
+)
+def test_what_only_the_table_of_solves_shows_is_checked_too(tmp_path, change):
+    user_solves.keep(tmp_path, replace(solve("5 7"), **change))
+    assert [step.status for step in prove(tmp_path, 1 << 28)] == ["failed"]
