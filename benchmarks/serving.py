@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 import kb
@@ -17,23 +18,41 @@ from benchmarks.figures import CGTKB, Figure, cgtkb, seconds
 
 _CONNECTIONS = 8
 _ROUNDS = 5
-_LOOKUPS_A_ROUND = 4000
+_MOST_LOOKUPS = 18_000
 _GROUP_BY = (
     "SELECT genus, count(*), count(*) FILTER (WHERE outcome = 'P') "
     "FROM sylver_positions GROUP BY 1 ORDER BY 1"
 )
 
 
+class _Stored(NamedTuple):
+    """A route, and the table whose key it takes. `field` is in both the answer and the row."""
+
+    route: str
+    parameter: str
+    table: str
+    key: str
+    field: str
+
+
+_SUBJECTS = (
+    _Stored("sylver", "position", "sylver_positions", "position", "nim_value"),
+    _Stored("groups", "group", "groups", "label", "presentation"),
+    _Stored("misere", "form", "misere_forms", "form", "conjugate"),
+)
+
+
 def against_datasette(folder: Path) -> Iterator[Figure]:
-    cgtkb("build", "sylver", "--dir", folder)
+    cgtkb("build", "sylver", "groups", "misere", "misere_modulo", "--dir", folder)
     database = folder / "peer.db"
-    positions = random.Random(0).sample(_copy(folder, database), (_ROUNDS + 1) * _LOOKUPS_A_ROUND)
+    labels = {subject: _copy(folder, database, subject) for subject in _SUBJECTS}
     datasette = sys.executable, "-m", "datasette", "serve", "--immutable", str(database)
     with (
         serving(*CGTKB, "serve", "--no-build", "--dir", str(folder)) as ours,
         serving(*datasette, "--setting", "sql_time_limit_ms", "60000") as theirs,
     ):
-        yield _lookups(ours, theirs, positions)
+        for subject in _SUBJECTS:
+            yield _lookups(ours, theirs, subject, labels[subject])
         yield _group_by(ours, theirs)
 
 
@@ -48,43 +67,42 @@ def command_line(folder: Path) -> Iterator[Figure]:
         yield Figure(f"command line, {name}", taken, "s", "from start to exit")
 
 
-def _copy(folder: Path, database: Path) -> list[str]:
-    """Copy the table, keyed by position and with lists as JSON. Return the positions."""
-    database.unlink(missing_ok=True)
+def _copy(folder: Path, database: Path, subject: _Stored) -> list[str]:
+    """Copy a table, with its key and with lists as JSON. Return a sample of the keys."""
+    table, key = subject.table, subject.key
     with kb.connect(folder) as source, closing(sqlite3.connect(database)) as target:
-        kinds = {row[0]: row[1] for row in source.sql("DESCRIBE sylver_positions").fetchall()}
+        kinds = {row[0]: row[1] for row in source.sql(f"DESCRIBE {table}").fetchall()}
         cells = [f"to_json({name})" if "[" in kind else name for name, kind in kinds.items()]
         columns = [
             f"{name} {'INTEGER' if kind in ('INTEGER', 'BOOLEAN') else 'TEXT'}"
             for name, kind in kinds.items()
         ]
-        target.execute(
-            f"CREATE TABLE sylver_positions ({', '.join(columns)}, PRIMARY KEY (position))"
-        )
-        rows = source.execute(f"SELECT {', '.join(cells)} FROM sylver_positions")
-        insert = f"INSERT INTO sylver_positions VALUES ({', '.join('?' * len(cells))})"
+        target.execute(f"CREATE TABLE {table} ({', '.join(columns)}, PRIMARY KEY ({key}))")
+        rows = source.execute(f"SELECT {', '.join(cells)} FROM {table}")
+        insert = f"INSERT INTO {table} VALUES ({', '.join('?' * len(cells))})"
         while batch := rows.fetchmany(100_000):
             target.executemany(insert, batch)
         target.commit()
-        return [position for (position,) in target.execute("SELECT position FROM sylver_positions")]
+        labels = [label for (label,) in target.execute(f"SELECT {key} FROM {table}")]
+    return random.Random(0).sample(labels, min(len(labels), _MOST_LOOKUPS))
 
 
-def _lookups(ours: int, theirs: int, positions: list[str]) -> Figure:
-    """The servers take turns on the same new positions. The first round only warms them."""
+def _lookups(ours: int, theirs: int, subject: _Stored, labels: list[str]) -> Figure:
+    """The servers take turns on the same new objects. The first round only warms them."""
+    route, parameter, table, _, field = subject
     rates = []
-    for start in range(0, len(positions), _LOOKUPS_A_ROUND):
-        labels = [quote(label, safe="") for label in positions[start : start + _LOOKUPS_A_ROUND]]
-        mine, my_rate = _load(ours, [f"/api/v1/sylver?position={label}" for label in labels])
-        peer, its_rate = _load(
-            theirs, [f"/peer/sylver_positions/{label.replace('%', '~')}.json" for label in labels]
-        )
+    for first in range(_ROUNDS + 1):
+        texts = [quote(label, safe="") for label in labels[first :: _ROUNDS + 1]]
+        mine, my_rate = _load(ours, [f"/api/v1/{route}?{parameter}={text}" for text in texts])
+        keys = [text.replace(".", "%2E").replace("%", "~") for text in texts]
+        peer, its_rate = _load(theirs, [f"/peer/{table}/{key}.json" for key in keys])
         for answer, row in zip(map(json.loads, mine), map(json.loads, peer), strict=True):
             assert answer["basis"]["kind"] == "stored"
-            assert answer["nim_value"] == row["rows"][0][row["columns"].index("nim_value")]
+            assert answer[field] == row["rows"][0][row["columns"].index(field)]
         rates.append((my_rate, its_rate))
     my_rate, its_rate = map(statistics.median, zip(*rates[1:], strict=True))
     detail = f"{my_rate:,.0f} requests/s against {its_rate:,.0f}, on {_CONNECTIONS} connections"
-    return Figure("stored lookups", my_rate / its_rate, "times Datasette", detail, at_least=3)
+    return Figure(f"stored /{route}", my_rate / its_rate, "times Datasette", detail, at_least=6)
 
 
 def _load(port: int, paths: list[str]) -> tuple[list[bytes], float]:
