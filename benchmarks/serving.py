@@ -4,6 +4,7 @@ import json
 import random
 import sqlite3
 import statistics
+import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import closing
@@ -19,6 +20,8 @@ from benchmarks.figures import CGTKB, Figure, cgtkb, seconds
 _CONNECTIONS = 8
 _ROUNDS = 5
 _MOST_LOOKUPS = 18_000
+_STORED_LOOKUPS = ("sylver 4,5,11", "group 24.12", "misere {0|*}", "nim 1 2 3", "notakto X........")
+_LEAST_COMMAND = sys.executable, "-c", "import duckdb"
 _GROUP_BY = (
     "SELECT genus, count(*), count(*) FILTER (WHERE outcome = 'P') "
     "FROM sylver_positions GROUP BY 1 ORDER BY 1"
@@ -58,8 +61,17 @@ def against_datasette(folder: Path) -> Iterator[Figure]:
 
 def command_line(folder: Path) -> Iterator[Figure]:
     cgtkb("build", "--dir", folder)
+    for lookup in _STORED_LOOKUPS:
+        commands = (
+            [*CGTKB, *lookup.split(), "--dir", folder],
+            [sys.executable, "-c", "import duckdb"],
+        )
+        runs = [partial(subprocess.check_output, command) for command in commands]
+        times = [list(map(seconds, runs)) for _ in range(2 * _ROUNDS + 1)]
+        mine, least = map(statistics.median, zip(*times, strict=True))
+        detail = f"{mine:.2f} s against {least:.2f} s, from start to exit"
+        yield Figure(f"cgtkb {lookup}", mine / least, "times importing DuckDB", detail, at_most=2)
     for name, arguments in (
-        ("a stored lookup", ["sylver", "4,5,11"]),
         ("a query", ["sql", _GROUP_BY]),
         ("a build with nothing to do", ["build"]),
     ):

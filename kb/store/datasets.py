@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -274,3 +274,17 @@ class Store:
         file = DatasetFile(host(), self.folder, dataset)
         file.index_files = self.index_files
         return file
+
+
+class BriefStore(Store):
+    """A store for one lookup. Its files share a host, since starting one takes 20 ms."""
+
+    def __init__(self, folder: Folder = None) -> None:
+        super().__init__(folder)
+        self._host, self._attached = cache(host), set[str]()
+
+    def _attach(self, dataset: str) -> DatasetFile:
+        if dataset in self._attached:  # Its name is taken there.
+            return super()._attach(dataset)
+        self._attached.add(dataset)
+        return DatasetFile(self._host(), self.folder, dataset)

@@ -15,7 +15,7 @@ from kb.registry import DATASETS
 from kb.store.folder import locate
 from loaders.loader import Bounds, BuildFailed, Loader, Profile
 from loaders.registry import loader_for
-from service.cli.options import Dir, ProfileOption, Scheduler, Workers, with_bounds
+from service.cli.options import Dir, Scheduler, Workers, with_flags
 from service.cli.output import note, reporting_errors
 
 if TYPE_CHECKING:
@@ -23,8 +23,22 @@ if TYPE_CHECKING:
     from loaders.runner.schedule import Task
 
 Order = list[tuple[Loader, Bounds]]
+ProfileOption = Annotated[Profile, typer.Option("--profile", help="How much to build.")]
 
 _ONE_COMPUTATION = "solving it is one computation, which ran here; the cluster only made the rows"
+
+
+def with_bounds(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command that takes `**bounds` a flag for each bound of each dataset."""
+    flags: dict[str, object] = {
+        bound.name: Annotated[
+            int | None,
+            typer.Option(bound.flag, help=f"For {name}: {bound.meaning}. [default: by profile]"),
+        ]
+        for name in DATASETS
+        for bound in loader_for(name).bounds
+    }
+    return with_flags(command, flags)
 
 
 @with_bounds

@@ -26,9 +26,9 @@ def look_up(
         given = {name: text for name, text in arguments.items() if text is not None}
         question, seconds = lookup.question(given), checked_seconds(budget)
 
-        from kb.store.datasets import Store
+        from kb.store.datasets import BriefStore
 
-        answer = lookup.answer(question, Store(folder), seconds)
+        answer = lookup.answer(question, BriefStore(folder), seconds)
     if as_json:
         print(jsontext.dumps(answer))
     else:

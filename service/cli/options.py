@@ -8,9 +8,6 @@ from typing import Annotated
 import typer
 
 from kb.core.errors import BadInput, quoted
-from kb.registry import DATASETS
-from loaders.loader import Profile
-from loaders.registry import loader_for
 
 Dir = Annotated[
     Path | None,
@@ -23,7 +20,6 @@ SheetName = Annotated[
     typer.Option("--sheet", metavar="NAME|N", help="The sheet to read, if a workbook has several."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the body that the HTTP API returns.")]
-ProfileOption = Annotated[Profile, typer.Option("--profile", help="How much to build.")]
 Workers = Annotated[
     int | None,
     typer.Option(min=1, max=1024, help="Shards to compute at once. [default: the cores]"),
@@ -52,19 +48,6 @@ def with_flags(command: Callable[..., None], flags: Mapping[str, object]) -> Cal
     ]
     vars(command)["__signature__"] = signature.replace(parameters=[*own, *added])
     return command
-
-
-def with_bounds(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command that takes `**bounds` a flag for each bound of each dataset."""
-    flags: dict[str, object] = {
-        bound.name: Annotated[
-            int | None,
-            typer.Option(bound.flag, help=f"For {name}: {bound.meaning}. [default: by profile]"),
-        ]
-        for name in DATASETS
-        for bound in loader_for(name).bounds
-    }
-    return with_flags(command, flags)
 
 
 def assigned(assignments: list[str] | None) -> list[tuple[str, str]]:

@@ -7,8 +7,8 @@ import typer
 
 from kb.registry import DATASETS
 from kb.store.folder import locate
-from service.cli.building import announced, order
-from service.cli.options import Dir, ProfileOption, Workers, with_bounds
+from service.cli.building import ProfileOption, announced, order, with_bounds
+from service.cli.options import Dir, Workers
 from service.cli.output import reporting_errors
 from service.settings import Settings
 

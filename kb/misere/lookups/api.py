@@ -30,10 +30,10 @@ _Folder = str | PathLike[str] | None
 
 
 def _ask(lookup: Lookup[Any, Answer], budget: float, folder: _Folder, **given: object) -> Answer:
-    from kb.store.datasets import Store
+    from kb.store.datasets import BriefStore
 
     texts = {name: _text(value) for name, value in given.items() if value is not None}
-    store, seconds, universe = Store(folder), checked_seconds(budget), given.get("universe")
+    store, seconds, universe = BriefStore(folder), checked_seconds(budget), given.get("universe")
     if isinstance(universe, Universe) and not is_named(universe):
         # One that was built by hand has no text that names it, and is in no table.
         question = lookup.question(texts | {"universe": "E"})._replace(universe=universe)

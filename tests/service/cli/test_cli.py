@@ -6,8 +6,11 @@ import time
 
 import pyarrow.parquet as pq
 import pytest
+from typer.testing import CliRunner
 
+from kb.registry import SUBJECTS
 from kb.store.datasets import Store
+from service.cli import app
 
 BY_GENUS = "SELECT genus, count(*) AS n FROM sylver_positions GROUP BY 1 ORDER BY 1"
 
@@ -42,6 +45,31 @@ def test_a_stored_lookup_and_an_idle_build_import_no_heavy_library(cgtkb, argume
     assert "stored" in done.stdout or "nothing to do" in done.stderr
     assert "duckdb" in imported
     assert not imported & {"numba", "llvmlite", "pyarrow", "flask", "sqlglot", "lark", "sympy"}
+
+
+@pytest.mark.parametrize(
+    ("subject", "arguments"),
+    [
+        ("sylver", ["sylver", "4", "--json", "5", "11"]),
+        ("sylver", ["sylver", "-3", "--json"]),
+        ("groups", ["group", "Z2", "x", "Z4"]),
+        ("misere", ["misere", "-1", "+", "*"]),
+        ("misere", ["misere-sum", "{0|*}", "-2"]),
+        ("misere", ["misere-compare", "1", "0", "B", "--json"]),
+        ("nim", ["nim", "1", "2", "3"]),
+        ("nim", ["notakto", "X........"]),
+    ],
+)
+def test_a_plain_lookup_loads_one_subject_and_does_what_typer_does(cgtkb, tiny, subject, arguments):
+    done = cgtkb(*arguments, "--dir", tiny, python=["-X", "importtime"])
+    lines = done.stderr.splitlines(keepends=True)
+    imported = {line.rpartition("|")[2].strip() for line in lines if line.startswith("import time")}
+    subjects = {f"kb.{each.name}" for each in SUBJECTS}
+    assert imported & {*subjects, "pydantic", "numpy", "loaders"} == {f"kb.{subject}"}
+    through_typer = CliRunner().invoke(app, [*arguments, "--dir", str(tiny)])
+    said = "".join(line for line in lines if not line.startswith("import time"))
+    assert (done.stdout, said) == (through_typer.stdout, through_typer.stderr)
+    assert done.returncode == through_typer.exit_code
 
 
 @pytest.mark.parametrize(
