@@ -3,6 +3,8 @@
 from html.parser import HTMLParser
 from urllib.parse import parse_qsl, urlsplit
 
+PHONE = {"width": 390, "height": 800}
+
 
 class Document(HTMLParser):
     """`tags` holds each start tag with its attributes, and `rows` the cells of each table row."""
@@ -41,6 +43,7 @@ class Document(HTMLParser):
     def moves(self):
         """The address of each move in the picture, and the moves that it says win."""
         labelled = [each for tag, each in self.tags if tag == "a" and "aria-label" in each]
+        labelled = [each for each in labelled if argument(each["href"], "move")]
         legal = {argument(each["href"], "move"): each["href"] for each in labelled}
         wins = [each for each in labelled if each["aria-label"].endswith("which wins")]
         return legal, {argument(each["href"], "move") for each in wins}
@@ -52,3 +55,9 @@ def argument(address, name):
 
 def visit(client, address, **arguments):
     return Document(client.get(address, query_string=arguments or None, follow_redirects=True))
+
+
+def follow(page, locator):
+    """Click in a browser, and wait for the page that it leads to."""
+    with page.expect_navigation():
+        locator.click()

@@ -31,7 +31,7 @@ def link_heaps(sizes: list[int], column: str) -> Link | None:
 def link_heaps_case(case: str, claim: str) -> Link | None:
     """Link a case of a claim about Nim to its page, in the play convention of the claim."""
     play = {"play": "misere"} if claim == "nim/misere" else {}
-    return Link("nim", {"heaps": case, **play}) if re.fullmatch(r"\[[0-9, ]+\]", case) else None
+    return Link("nim", {"heaps": case, **play}) if re.fullmatch(r"\[[0-9, ]*\]", case) else None
 
 
 def link_boards_case(case: str, claim: str) -> Link | None:

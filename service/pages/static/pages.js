@@ -123,7 +123,7 @@ function keepPlace(part) {
     sessionStorage.setItem("place", JSON.stringify({ id: part.id, top, across }));
   };
   part.addEventListener("submit", ({ target }) => leave(target));
-  part.addEventListener("click", ({ target }) => target.closest("a")?.hash && leave(target));
+  part.addEventListener("click", ({ target }) => target.closest('a[href*="#"]') && leave(target));
   if (lastPlace?.id !== part.id || !part.contains(document.getElementById(location.hash.slice(1)))) return;
   const restore = () => {
     const [id, left] = lastPlace.across || [];

@@ -181,3 +181,69 @@ def test_a_claim_that_fails_lists_its_counterexamples(client):
     (listing,) = (link for link in page.links() if "IS+NOT+TRUE" in link)
     count = client.get("/api/v1/claims?id=misere/table-1-row-3.9").json["claims"][0]
     assert len(body(visit(client, listing))) == count["counterexamples"]
+
+
+def test_the_claims_page_leads_with_the_statements_that_fail(client):
+    top = settled(client, "/claims").text.partition("in every stored case")[0]
+    verdicts = client.get("/api/v1/claims").json["claims"]
+    named = {each["id"] for each in verdicts if f" {each['id']} fails at " in top}
+    assert named == {each["id"] for each in verdicts if each["counterexamples"]}
+    assert f"{len(named)} statements fail" in top
+
+
+@pytest.mark.parametrize(
+    ("claim", "target"),
+    [
+        ("groups/dihedral-stalling", "/groups/D12?chosen="),
+        ("misere/p-free-closed", "/misere/sum?"),
+        ("misere/table-1-row-3.9", "/misere?form="),
+        ("nim/misere", "/nim?heaps="),
+    ],
+)
+def test_every_case_in_a_claims_full_list_is_a_link(client, claim, target):
+    listings = [link for link in settled(client, f"/claims/{claim}").links() if "/sql?" in link]
+    page = visit(client, f"{listings[1]}&limit=100")
+    linked = [link for link in page.links() if link.startswith(target)]
+    assert len(linked) >= len(body(page)) > 0
+
+
+@pytest.mark.parametrize(
+    ("sql", "is_offered"),
+    [
+        ("SELECT range + 5, 2::HUGEINT << (range * 30) FROM range(4)", True),
+        ("SELECT 2 * range, range FROM range(4)", False),
+        ("SELECT range, range / 1 FROM range(4)", False),
+        ("SELECT range, nullif(range, 2) FROM range(4)", False),
+        ("SELECT range, range, range FROM range(4)", False),
+    ],
+)
+def test_a_b_file_is_offered_exactly_where_it_can_be_made(client, sql, is_offered):
+    assert ("OEIS b-file" in visit(client, "/sql", sql=sql).text) == is_offered
+    with client.get("/sql", query_string={"sql": sql, "format": "bfile"}) as response:
+        assert (response.status_code == 200) == is_offered
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT '5.4' AS lemma, '8.3' AS section, 'A4' AS paper, '*' AS mark",
+        "SELECT '5.4' AS label",
+        "SELECT * FROM notakto_products WHERE x = '1'",
+    ],
+)
+def test_a_text_that_only_looks_like_a_label_is_no_link(client, sql):
+    page = visit(client, "/sql", sql=sql)
+    assert body(page)
+    assert not [link for link in page.links() if link.startswith(("/groups/", "/misere?"))]
+
+
+def test_the_editor_and_search_derive_no_table(client_of, tiny, monkeypatch):
+    monkeypatch.setattr("kb.query.user_tables.derive", pytest.fail)
+    client = client_of(tiny)
+    assert "sylver_known position varchar" in visit(client, "/sql").text
+    assert "/tables/sylver_known" in visit(client, "/search", q="sylver_known").links()
+
+
+@pytest.mark.parametrize("address", ["/sql/equal-forms", "/misere/compare", "/misere/universe"])
+def test_a_menu_of_universes_names_them(client, address):
+    assert re.search("E[,:] dead-ending.*D[,:] dicot", visit(client, address).text)

@@ -1,66 +1,11 @@
-"""Chromium against the pages, served on a loopback port of the test's own."""
+"""Chromium against the pages."""
 
-import logging
 import re
-import threading
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from werkzeug.serving import make_server
+from playwright.sync_api import expect
 
-_QUIET = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync"
-)
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser(program):
-    path = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=_QUIET.split())
-
-
-@pytest.fixture(scope="module")
-def site(browser, client):
-    logging.getLogger("werkzeug").setLevel(logging.ERROR)
-    server = make_server("127.0.0.1", 0, client.application, threaded=True)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    yield f"http://127.0.0.1:{server.port}"
-    server.shutdown()
-    server.server_close()
-
-
-@pytest.fixture
-def open_page(browser, site):
-    """A test fails if a script does, if the policy refuses anything, or another host is asked."""
-    contexts, faults = [], []
-
-    def watch(message):
-        if message.type == "error" and "status of 4" not in message.text:
-            faults.append(message.text)
-
-    def opened(address, **options):
-        contexts.append(browser.new_context(base_url=site, **options))
-        page = contexts[-1].new_page()
-        page.on("console", watch)
-        page.on("pageerror", faults.append)
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda asked: asked.url.startswith(site) or faults.append(asked.url))
-        page.goto(address)
-        return page
-
-    yield opened
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def follow(page, locator):
-    with page.expect_navigation():
-        locator.click()
+from tests.documents import PHONE, follow
 
 
 def test_searching_offers_the_readings_and_leads_to_the_verdict(open_page, site):
@@ -73,28 +18,6 @@ def test_searching_offers_the_readings_and_leads_to_the_verdict(open_page, site)
     page.get_by_role("searchbox").fill("D4")
     page.keyboard.press("Enter")
     expect(page).to_have_url(f"{site}/groups/8.3?as=D4")
-
-
-def test_sylver_coinage_is_played_to_a_win_without_javascript(open_page):
-    page = open_page("/sylver/5,7", java_script_enabled=False)
-    follow(page, page.get_by_role("link", name="Play against the service"))
-    while "Your move" in page.get_by_role("status").inner_text():
-        follow(page, page.get_by_role("link", name="which wins").first)
-    expect(page.get_by_role("status")).to_contain_text("The service named 1. The game is over.")
-    expect(page.get_by_role("status")).to_contain_text("You win.")
-
-
-def test_notakto_is_played_to_a_loss_by_keyboard_alone(open_page):
-    page = open_page("/notakto?boards=....X....&vs=service")
-    while "Your move" in page.get_by_role("status").inner_text():
-        for _ in range(60):
-            page.keyboard.press("Tab")
-            if page.locator("svg a:focus").count():
-                break
-        assert page.locator(":focus").evaluate("a => getComputedStyle(a).outlineStyle") != "none"
-        with page.expect_navigation():
-            page.keyboard.press("Enter")
-    expect(page.get_by_role("status")).to_contain_text("The service wins.")
 
 
 def test_a_saved_query_is_run_and_downloaded_as_latex(open_page):
@@ -149,7 +72,7 @@ def test_after_back_a_form_shows_what_its_rows_answer(open_page, address, field,
 
 
 def test_no_page_is_wider_than_a_phone(open_page):
-    page = open_page("/", viewport={"width": 390, "height": 800}, color_scheme="dark")
+    page = open_page("/", viewport=PHONE, color_scheme="dark")
     for address in (
         "/",
         "/sylver/100003,100019",
@@ -159,6 +82,8 @@ def test_no_page_is_wider_than_a_phone(open_page):
         "/notakto?boards=3*.........",
         "/sql/p-positions-by-genus",
         "/tables/groups",
+        "/batch",
+        "/nim",
         "/api",
     ):
         page.goto(address)
@@ -184,6 +109,25 @@ def test_lines_pasted_into_a_box_are_not_merged(open_page):
     ],
 )
 def test_a_grids_digits_and_a_charts_axes_can_be_read_on_a_phone(open_page, address):
-    page = open_page(address, viewport={"width": 390, "height": 800})
+    page = open_page(address, viewport=PHONE)
     pixels = "all => all.map(each => each.getAttribute('font-size') * each.getScreenCTM().a)"
     assert min(page.locator(".picture svg:visible text").evaluate_all(pixels)) >= 11
+
+
+def test_a_table_leads_with_its_values_and_a_sort_keeps_the_place(open_page):
+    page = open_page("/tables/groups")
+    expect(page.get_by_role("columnheader", name="dng_nim")).to_be_in_viewport(ratio=1)
+    page.set_viewport_size(PHONE)
+    heading = page.get_by_role("columnheader", name="frattini_order")
+    heading.scroll_into_view_if_needed()
+    before = heading.bounding_box()
+    follow(page, heading.get_by_role("link"))
+    expect(heading).to_have_attribute("aria-sort", "ascending")
+    after = heading.bounding_box()
+    assert (after["x"], after["y"]) == pytest.approx((before["x"], before["y"]), abs=2)
+    expect(page.get_by_role("columnheader", name="label")).to_be_in_viewport(ratio=1)
+
+
+def test_on_a_phone_the_universes_are_read_without_scrolling_across(open_page):
+    universes = open_page("/misere?form=*3", viewport=PHONE).get_by_role("region", name="Universes")
+    assert universes.evaluate("box => box.scrollWidth <= box.clientWidth")

@@ -295,3 +295,8 @@ print("numba" in sys.modules)
         [sys.executable, "-c", script, tiny, *addresses.split()], capture_output=True, text=True
     )
     assert done.stdout == "False\n", done.stderr
+
+
+@pytest.mark.parametrize(("form", "listed"), [("{#|0}", "a tombstone"), ("{.|#,0}", "none")])
+def test_a_side_with_only_a_tombstone_is_not_called_empty(client, form, listed):
+    assert f"Left’s options {listed}" in visit(client, "/misere", form=form).text

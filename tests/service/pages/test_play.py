@@ -1,10 +1,11 @@
 import random
+from urllib.parse import urlsplit
 
 import pytest
 
 from tests.documents import argument, visit
 
-# In each the player to move loses, by a published result.
+# In each the player to move loses, by a published result or, in the last, at once.
 LOST = [
     "/sylver/4,5,11",
     "/sylver/5,7,8",
@@ -15,6 +16,8 @@ LOST = [
     "/notakto?boards=....X....",
     "/groups/8.3?as=D4",
     "/groups/12.4?game=dng",
+    "/misere?form=*2%2B*2",
+    "/misere?form=1",
 ]
 WON = [
     "/sylver/5,7",
@@ -22,6 +25,8 @@ WON = [
     "/notakto?boards=.........&play=normal",
     "/groups/10.1?as=D5",
     "/groups/6.2?as=Z6&game=dng",
+    "/misere?form=*3",
+    "/misere?form=%7B0%7C*%7D&turn=right",
 ]
 
 
@@ -79,6 +84,7 @@ def test_the_service_admits_to_having_no_winning_move(client):
         ("/sylver/1?move=best", "game is over"),
         ("/nim?heaps=3&move=1:3", "at least one stone"),
         ("/notakto?boards=XXX......+X........&move=1:9", "out of play"),
+        ("/misere?form=%7B0%7C*%7D&move=*", "no option of Left"),
         ("/groups/6.2?as=Z6&game=dng&move=1", "would generate the group"),
         ("/groups/6.2?as=Z6&chosen=2&move=a%5E2", "chosen only once"),
     ],
@@ -101,3 +107,38 @@ def test_an_illegal_move_is_explained_with_a_way_back(client, address, cause):
 )
 def test_the_service_uses_the_book_and_is_lost_only_in_a_proved_p_position(client, address, said):
     assert said in visit(client, f"{address}&vs=service").text
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "/sylver/16?move=38&budget=0",
+        "/sylver/5,7?move=8&citations=false&book=false",
+        "/groups/6.2?move=e",
+        "/nim?heaps=5,4,3&move=1:4",
+        "/notakto?boards=2*.........&move=1:1",
+    ],
+)
+def test_only_the_button_that_stops_a_game_drops_the_opponent(client, address):
+    page = visit(client, f"{address}&vs=service")
+    path = page.response.request.path
+    here = [link for link in page.links() if urlsplit(link).path == path]
+    files = ("svg", "tikz", "dot", "tex")
+    dropping = [link for link in here if not any(argument(link, x) for x in ("vs", *files))]
+    assert [link for link in dropping if "?" in link or "#" in link] == [
+        link for link in page.links(**{"class": "button"}) if link in dropping
+    ]
+
+
+@pytest.mark.parametrize("start", ["/sylver/5,7", "/groups/10.1?as=D5&chosen=e", "/misere?form=*"])
+def test_a_new_game_begins_where_the_last_one_did(client, start):
+    page = played_out(client, start, lambda legal, _: legal[0])
+    (again,) = page.links(**{"class": "button primary"})
+    assert again == f"{start}{'&' if '?' in start else '?'}vs=service#play"
+
+
+def test_a_long_game_forgets_its_first_moves_and_says_so(client):
+    moves = ";".join(["you:1:9", "service:2:9"] * 300)
+    page = visit(client, "/nim", heaps="9,9", vs="service", moves=moves, move="1:0")
+    assert ("The latest moves" in page.text, "The service wins." in page.text) == (True, True)
+    assert len(page.response.request.args["moves"]) < len(moves) / 2

@@ -34,6 +34,8 @@ PAGES = [
     "/nim?heaps=%7B%7D",
     "/notakto?boards=X...X....+XXX......",
     "/notakto?boards=%7B%7D",
+    "/batch",
+    "/nim?heaps=2,0&vs=service&start=2,3&moves=you:2:0",
     "/sql",
     "/sql/replies",
     "/tables",
