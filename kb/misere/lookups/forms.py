@@ -262,6 +262,8 @@ def _without_search(g: Form, position: str | None, moves: Moves) -> dict[str, An
         "p_free": g.is_p_free,
         "left_end_like": g.end_like[LEFT],
         "right_end_like": g.end_like[RIGHT],
+        "left_tombstone": g.tombstones[LEFT],
+        "right_tombstone": g.tombstones[RIGHT],
         "left_options": tuple([option(LEFT, x) for x in g.left]),
         "right_options": tuple([option(RIGHT, x) for x in g.right]),
     }

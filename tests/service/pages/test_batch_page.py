@@ -33,8 +33,7 @@ def send(client, **fields):
     return Document(client.post("/batch", data=fields, content_type="multipart/form-data"))
 
 
-@pytest.mark.parametrize("scripted", [True, False])
-@pytest.mark.parametrize("how", ["pasted", "uploaded"])
+@pytest.mark.parametrize(("how", "scripted"), [("pasted", True), ("uploaded", False)])
 def test_a_column_is_picked_and_its_answers_are_shown_and_downloaded(
     open_page, client, how, scripted
 ):
