@@ -48,8 +48,8 @@ def of_state(legal: int) -> int:
 
     A state of a search costs more as it has more moves, and far more with no number to 32.
     """
-    in_kernel = ~legal & (1 << 33) - 2
-    return (1 + legal.bit_count() // 128) * (2 if in_kernel else 50)
+    in_kernel, moves = ~legal & (1 << 33) - 2, legal.bit_count()
+    return (1 + moves // 128) * (50 if not in_kernel else 2 if moves < 64 else 5)
 
 
 def of_half(ideals: int, memory: int) -> int:

@@ -1,7 +1,10 @@
 """The prover: it settles a position with g > 1 by iterative deepening on effort.
 
 In each round a position gets the automaton if the allowance pays for that. Otherwise its options
-share the allowance, the cheapest first. All that a round proves is kept for the next.
+share the allowance, the most promising first. All that a round proves is kept for the next.
+
+Most positions are N, and one cheap option that is P saves a dear run of the automaton. So such a
+run waits until the options have had a fixed part of its price.
 """
 
 from collections.abc import Iterator
@@ -16,6 +19,7 @@ from kb.sylver.periodicity.automaton import Automaton
 from kb.sylver.periodicity.halves import Half, half_gaps
 from kb.sylver.periodicity.schedule import Runs
 from kb.sylver.position import Position
+from kb.sylver.prover import order
 from kb.sylver.prover.finite_options import FiniteOptions
 from kb.sylver.prover.lemmas import Keep, LemmaCollector
 from kb.sylver.prover.proof_graph import ProofNode
@@ -24,6 +28,8 @@ from kb.sylver.search import session
 _FIRST_ALLOWANCE, _GROWTH, _LEAST_SHARE = 3_000, 3, 1_000
 # The position asked about gets the automaton early, since that settles its options as well.
 _EAGERNESS = 8
+# Before a dear run, the options that might spare it get one part in so many of its price.
+_PARTS_TO_SPARE = 3
 # A search is tried at this many times the effort left: its price can be that far too high.
 _HOPE = 1_000
 _GREATEST_LISTED, _MOST_PARTS = 20_000, 16
@@ -86,7 +92,7 @@ class Prover:
         """
         self._root, allowance = root, min(_FIRST_ALLOWANCE, most)
         while not (root.is_complete if every_move else root.outcome):
-            self._work_on(root, allowance, every_move)
+            self.work_on(root, allowance, every_move)
             yield allowance
             if allowance >= most:
                 return
@@ -128,22 +134,39 @@ class Prover:
         if self._lemmas and self._root and (self._lemmas.is_due or not if_due):
             self._lemmas.collect(self._root, self._nodes.values(), self.automaton.halves.values())
 
-    def _work_on(self, node: ProofNode, allowance: int, every_move: bool = False) -> None:
+    def work_on(self, node: ProofNode, allowance: int, every_move: bool = False) -> None:
+        """Spend about this much on a node with g > 1. Its automaton, if that is run, is extra."""
         tick()
-        before, is_root = self.spent, node is self._root
+        before, is_root, price = self.spent, node is self._root, self.price(node)
         affordable = min(allowance * (_EAGERNESS if is_root else 1), costs.ENDLESS - 1)
-        if node.half and node.searched_to == 1 and self.price(node) <= affordable:
-            self._runs.advance(node.half)
+        is_dear, limit = order.DEAR <= price < costs.ENDLESS, before + allowance
+        if is_dear:
+            allowance = min(allowance, max(price // _EAGERNESS - node.effort, 0))
+        if node.half and node.searched_to == 1 and price <= affordable:
+            if is_dear:
+                self._try_to_spare(node, node.half, every_move)
+            if not (node.is_complete if every_move else node.outcome):
+                self._runs.advance(node.half)
+                limit += (self.spent - before) * is_dear
         if node.searched_to > 1:
-            self._follow_odd_moves(node, before + allowance, every_move)
+            self._follow_odd_moves(node, limit, every_move)
         elif is_root or allowance > node.tried:
             node.tried = allowance
             self._try_options(node, allowance, every_move)
         node.effort += self.spent - before
         self.collect_lemmas(if_due=True)
 
+    def _try_to_spare(self, node: ProofNode, half: Half, every_move: bool) -> None:
+        """Settle the node without its automaton, if what is known or a cheap option does that."""
+        self._list_options(node, 2 * half.f)
+        self.review(node, every_move)
+        if not (node.outcome or every_move):
+            self._try_options(node, self.price(node) // _PARTS_TO_SPARE, False, only_wins=True)
+            self.review(node)
+
     def search(self, node: ProofNode, allowance: int) -> None:
         """Try to settle a node with g = 1."""
+        before = self.spent
         for alone in False, True:
             try:
                 reply = self._finite.reply(node.position, allowance)
@@ -154,7 +177,9 @@ class Prover:
                 continue
             if reply is not None:
                 node.settle("N" if reply else "P", (reply,) if reply else ())
-            return
+            break
+        node.effort += self.spent - before
+        self.collect_lemmas(if_due=True)
 
     def _follow_odd_moves(self, node: ProofNode, limit: int, every_move: bool) -> None:
         while (waiting := self.review(node, every_move)) and self.spent < limit:
@@ -190,12 +215,21 @@ class Prover:
         halves = [node.half for node in doubtful if node.horizon is None]
         return [half for half in halves if half and half not in self._runs.refused]
 
-    def _try_options(self, node: ProofNode, allowance: int, every_move: bool) -> None:
-        """Half the allowance is for the options with g = 1, and what is left for the others."""
-        limit = self.spent + allowance
+    def _try_options(
+        self, node: ProofNode, allowance: int, every_move: bool, *, only_wins: bool = False
+    ) -> None:
+        """Share the allowance: first among the options with g = 1, and then among the others.
+
+        With `only_wins`, none of it goes to an option that it could not show to be P.
+        """
+        start, aside = self.spent, order.aside(allowance)
         reach = min(isqrt(allowance) // 3, _GREATEST_LISTED)
         self._list_options(node, min(reach, node.horizon or reach))
-        waiting = sorted(node.open_options(), key=lambda each: self.price(each[1]))
+        node.deduce()
+        if node.outcome and not every_move:
+            return
+        prices = {option: self.price(option) for _, option in node.open_options()}
+        waiting = order.by_promise(node, prices, allowance)
         self._effort += costs.VISIT * len(waiting)
 
         def wanted(finite: bool, until: int) -> Iterator[tuple[ProofNode, int]]:
@@ -209,21 +243,24 @@ class Prover:
                     if option.outcome == "P":
                         node.deduce()
 
-        node.deduce()
-        for option, left in wanted(True, limit - allowance // 2):
+        # The node's own automaton would settle all its options, for far less than they cost apart.
+        has_automaton = self.price(node) < costs.ENDLESS
+        for_search = min(allowance // 2, aside) if has_automaton else allowance // 2
+        for option, left in wanted(True, start + for_search):
             if self.price(option) <= min(_HOPE * left, costs.ENDLESS - 1):
-                before = self.spent
                 self.search(option, left)
-                option.effort += self.spent - before
-                self.collect_lemmas(if_due=True)
         parts = min(1 + sum(option.position.gcd > 1 for _, option in waiting), _MOST_PARTS)
-        for option, left in wanted(False, limit):
+        for option, left in wanted(False, start + allowance):
+            price, before = self.price(option), self.spent
             # Without the automaton, only a short position can be shown to be P.
-            useful = node is self._root or node.is_short or option.is_short
-            if (price := self.price(option)) <= left:
-                self._work_on(option, max(price, left // parts))
-            elif useful and left // parts >= _LEAST_SHARE:
-                self._work_on(option, left // parts)
+            useful = not only_wins and (node is self._root or node.is_short or option.is_short)
+            # When g = 3 there is no automaton to wait for.
+            share = (left if option.position.gcd == 3 else min(left, aside)) // parts
+            if price <= left and not (has_automaton and order.promise(option, price) > allowance):
+                self.work_on(option, max(price, left // parts))
+            elif useful and share >= _LEAST_SHARE:
+                self.work_on(option, share)
+                aside -= self.spent - before
         node.deduce()
 
     def _list_options(self, node: ProofNode, bound: int) -> None:

@@ -10,7 +10,7 @@ from kb.core.basis import Basis
 from kb.core.budget import DEFAULT_SECONDS, Stop, budget, now
 from kb.core.errors import OverBudget
 from kb.sylver.answer import Answer
-from kb.sylver.knowledge.deduction import Knowledge
+from kb.sylver.knowledge.deduction import Knowledge, is_small
 from kb.sylver.lookups import play_finite
 from kb.sylver.lookups.compute import work_out
 from kb.sylver.lookups.informed import Computation
@@ -31,6 +31,8 @@ CHECKPOINTS = "checkpoints"
 _FOR_CITATIONS = 0.1
 # A wider position is left to `compute`, which may choose the automaton.
 _WIDEST_BY_MOVES = 1 << 12
+# A lookup has no time for the automaton of a half with a greater genus.
+_GENUS_OF_A_LOOKUP = 40
 
 
 def answers(
@@ -70,7 +72,8 @@ def answers(
         done = Computation(kept).with_proved(notebook.proved())
     else:
         first = min(seconds - held_back, DEFAULT_SECONDS)
-        done = attempt(first, notebook.proved(), outcome_only=False)
+        is_enough = not all_moves and _is_large_and_won(position, notebook.proved())
+        done = attempt(first, notebook.proved(), outcome_only=is_enough)
     yield done
     if cluster and lacks_moves(done.answer, all_moves) and left() > held_back:
         from kb.sylver.solving.open_moves import OpenMoves
@@ -98,6 +101,13 @@ def answers(
 def lacks_moves(answer: Answer, all_moves: bool) -> bool:
     """Whether a winning move that was asked for is unknown, as when a theorem names none."""
     return not answer.winning_moves_complete and (all_moves or not answer.winning_moves)
+
+
+def _is_large_and_won(position: Position, proved: Knowledge) -> bool:
+    """Whether g > 1, a winning move is known, and a lookup's time could not find all the others."""
+    if position.gcd <= 1 or not is_small(position.generators):
+        return False
+    return (position.reduced.genus or 0) > _GENUS_OF_A_LOOKUP and bool(proved.of(position).wins)
 
 
 def _by_moves(
