@@ -10,8 +10,9 @@ from kb.sylver import Position, cited
 from kb.sylver.certificates.check.replay import Replay
 from kb.sylver.knowledge.deduction import Knowledge
 from kb.sylver.lookups.compute import compute
-from kb.sylver.periodicity.automaton import Automaton, Run
+from kb.sylver.periodicity.automaton import Automaton
 from kb.sylver.periodicity.halves import half_gaps
+from kb.sylver.periodicity.run import Run
 from kb.sylver.search.session import SearchSession, working_in
 from loaders.registry import loader_for
 from loaders.runner.build import build

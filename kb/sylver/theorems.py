@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple
 from gmpy2 import remove
 
 from kb.core.arithmetic import PROVED_BELOW, is_prime
-from kb.sylver.periodicity.halves import GREATEST_F
 from kb.sylver.position import Position
 
 _LISTED_PRIMES = tuple(p for p in range(5, 1000) if is_prime(p))
+_LEFT_TO_AUTOMATON = 256
 
 
 class TheoremResult(NamedTuple):
@@ -46,13 +46,13 @@ def verdict(position: Position) -> TheoremResult | None:
 def _is_paired(generators: tuple[int, ...]) -> bool:
     """{8,12}, and {8,12,8k+2,8k+6}; docs/sylver-method.md has the proof.
 
-    Those that the automaton can hold are left to it, so that its results test the theorem.
+    The smaller ones are left to the automaton, so that its results test the theorem.
     """
     match generators:
         case (8, 12):
             return True
         case (8, 12, x, y):
-            return x % 8 == 2 and y == x + 4 and x // 2 - 2 > GREATEST_F
+            return x % 8 == 2 and y == x + 4 and x > _LEFT_TO_AUTOMATON
     return False
 
 

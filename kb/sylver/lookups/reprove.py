@@ -22,8 +22,9 @@ from kb.sylver.knowledge.facts import EVERY, Contradiction, Fact, Outcome
 from kb.sylver.knowledge.ledger import Ledger
 from kb.sylver.lookups.compute import work_out
 from kb.sylver.lookups.stored import user_certificates, user_lemmas, user_solves
-from kb.sylver.periodicity.automaton import Automaton, Run
+from kb.sylver.periodicity.automaton import Automaton
 from kb.sylver.periodicity.halves import half_gaps
+from kb.sylver.periodicity.run import Run
 from kb.sylver.position import Position
 from kb.sylver.search.session import SearchSession, working_in
 from kb.text.messages import counted

@@ -5,7 +5,10 @@ finite run finds every odd winning move, or a period that proves that there is n
 docs/sylver-method.md gives the method.
 
 - `halves`: the half S ÷ 2 of a position, and the shape of one with g = 1.
-- `automaton`, `tables`, `kernels`: a run, one stretch of one half, and the compiled loops.
+- `automaton`: the halves, and what all runs share.
+- `run`, `stretch`, `crew`: a run, the jobs of one stretch of levels, and their threads.
+- `tables`, `kernels`: one stretch of one half, and the compiled loops.
+- `shelf`, `checkpoint`: the tables between uses, in memory and on disk.
 - `period`: finds the period.
 - `schedule`: shares effort among runs.
 - `levels`: solves a position with g = 1 by the automaton.

@@ -22,8 +22,8 @@ SLOW_SEARCH = 30_000_000
 # A solve keeps each result that took this much.
 WORTH_KEEPING = 100_000
 
-_HALF = 120
-_SHAPE_BYTES = 24
+_HALF = 200
+_SHAPE_BYTES = 11
 _GREATEST_MULTIPLICITY = 128
 
 
@@ -65,4 +65,4 @@ def of_half(ideals: int, memory: int) -> int:
 
 def of_stretch(halves: int, shapes: int, words: int, listing: bool) -> int:
     """The effort of 64·`words` levels, with that of `listing` the moves if they are not kept."""
-    return _HALF * halves + shapes * listing + shapes * words // 12
+    return _HALF * halves + shapes * (8 * listing + words) // 32

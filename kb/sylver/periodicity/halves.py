@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from kb.sylver.semigroup.gaps import sieve
 
-# A half's gaps, and those of its translates, must fit 128 bits.
-GREATEST_F = 126
+# The steps at which two odd members sum to a gap must fit two words.
+GREATEST_F = 254
 
 
 class Cycle(NamedTuple):
@@ -30,11 +30,11 @@ class Half:
     Every odd move up to `searched_to` loses in 2H, except those in `wins`; with a `cycle`, all do.
     """
 
-    __slots__ = ("cycle", "f", "gaps", "ideals", "options", "searched_to", "wins")
+    __slots__ = ("chains", "cycle", "f", "gaps", "ideals", "searched_to", "wins")
 
     def __init__(self, gaps: int) -> None:
         self.gaps, self.f = gaps, max(gaps.bit_length() - 1, 0)
-        self.options: list[tuple[int, Half]] | None = None
+        self.chains: dict[int, dict[int, tuple[int, Half]]] = {}
         self.ideals = -1  # not yet counted
         self.searched_to = 1
         self.wins: tuple[int, ...] = ()
@@ -56,6 +56,11 @@ class Half:
     def finished(self) -> bool:
         """Whether `wins` holds every odd winning move."""
         return self.cycle is not None or not self.is_live(self.searched_to // 2 + 1)
+
+
+def multiplicity(gaps: int) -> int:
+    """The least member above 1 of the semigroup with these gaps."""
+    return (~(gaps | 3) & (gaps | 3) + 1).bit_length() - 1
 
 
 def half_gaps(generators: tuple[int, ...]) -> int | None:

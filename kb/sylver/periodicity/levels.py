@@ -10,8 +10,9 @@ from contextlib import closing
 from typing import NamedTuple
 
 from kb.sylver.periodicity import costs
-from kb.sylver.periodicity.automaton import Automaton, Run
+from kb.sylver.periodicity.automaton import Automaton
 from kb.sylver.periodicity.halves import Half, Shape
+from kb.sylver.periodicity.run import Run
 from kb.sylver.semigroup.gaps import bits, play
 
 
@@ -42,10 +43,11 @@ def winning_moves(shape: Shape, automaton: Automaton) -> Iterator[int]:
             told = len(own.wins)
             if (cycle := run.detector.cycle) and step - own.f >= run.end:
                 step = run.end + own.f + (step - own.f - run.end) % (cycle.period // 2)
-            for half in options.keys() & run.tables.keys():
-                for move, ideal, drop in options[half]:
+            for half, moves in options.items() if step - own.f < run.end else ():
+                table = run.table(half)
+                for move, ideal, drop in moves:
                     at = step - drop
-                    if run.start <= at < run.end and run.tables[half].is_p(ideal, at - run.start):
+                    if table and run.start <= at < run.end and table.is_p(ideal, at - run.start):
                         yield move
 
 
@@ -55,6 +57,6 @@ def _options(shape: Shape, own: Half, automaton: Automaton) -> dict[Half, list[_
     options[own] = [_Option(level + 2 * d, ideal & ~(~gaps << d), 0) for d in bits(ideal)]
     for d in range(1, min(own.f + 1, level // 2)):
         options[own].append(_Option(level - 2 * d, gaps & ~(~ideal << d), d))
-    for u, half in automaton.options(own):
-        options[half].append(_Option(2 * u, play(ideal, u), 0))
+    for u in bits(gaps):
+        options[automaton.half(play(gaps, u))].append(_Option(2 * u, play(ideal, u), 0))
     return options

@@ -7,8 +7,9 @@ larger run would hide. So each has a run of its own, and the one that has had le
 from collections.abc import Callable, Sequence
 
 from kb.core.errors import OutOfMemory
-from kb.sylver.periodicity.automaton import Automaton, Run
+from kb.sylver.periodicity.automaton import Automaton
 from kb.sylver.periodicity.halves import Half
+from kb.sylver.periodicity.run import Run
 
 _LEAST_TURN = 2_000
 
@@ -40,14 +41,15 @@ class Runs:
 
     def advance(self, half: Half) -> None:
         """Solve one stretch. If memory runs short, drop all else and catch up alone."""
-        run = self._runs.setdefault(half, Run(self._automaton, [half]))
+        if (run := self._runs.get(half)) is None:
+            run = self._runs[half] = Run(self._automaton, [half], resumes=True)
         goal = run.end
         try:
             run.advance()
         except OutOfMemory:
             self.clear()
             self._free_memory()
-            run = self._runs[half] = Run(self._automaton, [half])
+            run = self._runs[half] = Run(self._automaton, [half], resumes=True)
             try:
                 while run.end <= goal:
                     run.advance()

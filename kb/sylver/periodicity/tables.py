@@ -1,30 +1,58 @@
 """The P-positions of one half over a stretch of levels, as the kernels compute them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kb.core.budget import tick
 from kb.core.memory import Account
+from kb.sylver.periodicity.halves import GREATEST_F, multiplicity
 from kb.sylver.periodicity.kernels import even_moves, sweep
-from kb.sylver.periodicity.kernels.ideals import list_ideals, list_links, sort_links
-from kb.sylver.periodicity.kernels.mask128 import Words, fill_slots
+from kb.sylver.periodicity.kernels.ideals import Words, list_ideals, list_moves
+from kb.sylver.periodicity.kernels.links import Links, SortedLinks, list_links, sort_links
+from kb.sylver.search.kunz import Rules, rules_below
+from kb.sylver.search.simd import Vectors
 
-# No move drops further than f steps but to the half itself, so this many decide all that follow.
-WINDOW = 128
-
-_NO_PAIRS = np.empty((0, 2), np.uint64)
 _PYTHON_BYTES = 700
 
 
-def _words(mask: int) -> Words:
-    return np.array(divmod(mask, 1 << 64)[::-1], np.uint64)
+class _Modulus:
+    """The tables that the kernels need for Kunz coordinates modulo m."""
+
+    def __init__(self, m: int) -> None:
+        self.vector = np.dtype([("counts", "u1", 16 if m <= 16 else 32)])
+        self.rules: Rules = rules_below(GREATEST_F + 1, m, self.vector)
+        self._classes = [sum(1 << x for x in range(r, GREATEST_F + 1, m)) for r in range(m)]
+        # As `even_moves.mask_doubles` reads them.
+        self.masks = np.zeros((m, GREATEST_F // m + 2, 4), np.uint64)
+        for x in range(GREATEST_F + 1):
+            word, shift = divmod(127 - x // 2, 64)
+            self.masks[x % m, : x // m + 1, 2 * (x % 2) + word] |= np.uint64(1 << shift)
+
+    def counts(self, gaps: int) -> list[int]:
+        return [(gaps & each).bit_count() for each in self._classes]
+
+    def ideals(self, gaps: int, room: int, most: int) -> tuple[int, Vectors, Vectors]:
+        """The number of ideals as far as `most`, and the first `room` of them and their doubles."""
+        depth = gaps.bit_count() + 1
+        stack, (ideals, doubles) = (
+            np.zeros(2 * depth, self.vector),
+            np.empty((2, room), self.vector),
+        )
+        _bytes(stack)[0, : self.rules.modulus] = self.counts(gaps)
+        places = np.empty((depth, 2), np.int64)
+        return list_ideals(self.rules, stack, places, ideals, doubles, most), ideals, doubles
 
 
-def _ideals(gaps: int, out: Words, most: int) -> int:
-    return list_ideals(_words(gaps), np.empty((128, 4), np.uint64), out, most)
+_modulus = cache(_Modulus)
+
+
+def _bytes(vectors: Vectors) -> NDArray[np.uint8]:
+    return vectors.view(np.uint8).reshape(len(vectors), -1)
 
 
 def count_ideals(gaps: int, most: int) -> int:
@@ -33,121 +61,157 @@ def count_ideals(gaps: int, most: int) -> int:
     >>> count_ideals(0b1110, 100)  # any of the gaps 1, 2 and 3 may join
     8
     """
-    return _ideals(gaps, _NO_PAIRS, most)
-
-
-class Index:
-    """A hash table of entries that start with a mask, which a kernel can read by address."""
-
-    def __init__(self, entries: Words, spread: int) -> None:
-        bits = (spread * len(entries) + 1).bit_length()
-        self.entries, self._slots = entries, np.empty(1 << bits, np.int32)
-        self.place = entries.ctypes.data, entries.shape[1], self._slots.ctypes.data, bits
-        self.bytes = entries.nbytes + self._slots.nbytes + _PYTHON_BYTES
-        fill_slots(self.place, len(entries))
+    m = multiplicity(gaps)
+    return most if 1 << m - 1 >= most and gaps else _modulus(m).ideals(gaps, 0, most)[0]
 
 
 class OddMoves:
     """A half's ideals, and for each the odd moves that reach it."""
 
-    def __init__(self, gaps: int, count: int, account: Account) -> None:
-        self.f = f = max(gaps.bit_length() - 1, 0)
-        capacity = min(2 * f * count, 24 * count + (1 << 15))
-        with account.borrowed(64 * count):
-            self.ideals = np.empty((count, 2), np.uint64)
-            _ideals(gaps, self.ideals, count)
-            index = Index(self.ideals, 3)
-            while not self._link(index, capacity, account):
+    def __init__(self, gaps: int, count: int, m: int, account: Account) -> None:
+        self.modulus, self.f = _modulus(m), max(gaps.bit_length() - 1, 0)
+        held = count * (2 * self.modulus.vector.itemsize + 4 * m + 4) + _PYTHON_BYTES
+        with account.borrowed(held + count * (64 + 4 * m)):
+            _, self.ideals, self.doubles = self.modulus.ideals(gaps, count, count)
+            self.up = np.empty((m, count), np.uint32)
+            down = np.empty((min(m, self.f), count), np.uint32)
+            slots = np.zeros(8 << count.bit_length(), np.uint32)
+            list_moves(self.modulus.rules, self.ideals, _bytes(self.ideals), slots, self.up, down)
+            capacity = min(2 * self.f * count, 12 * count + 128 * self.f) + 2
+            while not self._link(down, capacity, account):
                 capacity *= 2
-        self.bytes = 20 * count + 12 * len(self.cells) + _PYTHON_BYTES
+        self.bytes = held + 12 * len(self.links.cells)
 
-    def _link(self, index: Index, capacity: int, account: Account) -> bool:
+    def _link(self, down: NDArray[np.uint32], capacity: int, account: Account) -> bool:
         tick()
         count = len(self.ideals)
         with account.borrowed(28 * capacity):
-            ends, sources = np.empty((capacity, 2), np.int32), np.empty(capacity, np.uint64)
-            latest = np.full(count, -1, np.int32)
-            links = list_links(self.ideals, index.place, self.f, latest, ends, sources)
-            if links < 0:
+            targets, cells = np.empty((2, capacity), np.uint32)
+            links = Links(targets, cells, np.empty(capacity, np.uint64), np.zeros(count, np.uint32))
+            if not (end := list_links(self.up, down, self.f, links, np.empty((64, 2), np.uint64))):
                 return False
-            self.starts = np.zeros(count + 1, np.int32)
-            self.cells, self.sources = np.empty(links, np.int32), np.empty(links, np.uint64)
-            sort_links(ends, sources, self.starts, self.cells, self.sources)
+            starts = np.zeros(count + 1, np.uint32)
+            self.links = SortedLinks(
+                starts, np.empty(end - 1, np.uint32), np.empty(end - 1, np.uint64)
+            )
+            sort_links(links, self.links)
         return True
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class StretchTable:
-    """The P-positions of one half in one stretch.
+    """The P-positions of one half in one stretch: a row for each ideal, and the half's own last.
 
-    It has a row for each ideal that is P at some step. `own` is the row of the half itself.
-
-    Steps count from the start of the stretch. `digests` sums up each one, unless the half is won.
+    Steps count from the start of the stretch.
     """
 
-    index: Index
-    own: int
-    digests: NDArray[np.uint32] | None
+    gaps: int
+    rows: Words
 
-    @property
-    def bytes(self) -> int:
-        return self.index.bytes + (0 if self.digests is None else self.digests.nbytes)
+    @cached_property
+    def _ideals(self) -> NDArray[np.uint8]:
+        count, m = len(self.rows), multiplicity(self.gaps)
+        return _bytes(_modulus(m).ideals(self.gaps, count, count)[1])[:, :m]
 
     def is_p(self, ideal: int, step: int) -> bool:
         """Whether the shape with this ideal is P at this step of the stretch."""
-        entries = self.index.entries
-        rows = entries[(entries[:, :2] == _words(ideal)).all(axis=1), 2:]
-        return any(_number(row) >> step & 1 for row in rows)
+        counts = _modulus(multiplicity(self.gaps)).counts(ideal)
+        (row,) = self.rows[(self._ideals == counts).all(axis=1)]
+        return bool(as_number(row) >> step & 1)
 
-    def window(self, end: int) -> Words:
-        """Each ideal that is P in the WINDOW steps before `end`, with those bits of its row."""
-        entries = self.index.entries
-        word, shift = divmod(end - WINDOW, 64)
-        bits = entries[:, 2 + word : 4 + word] >> np.uint64(shift)
+    def window(self, end: int, words: int) -> bytes:
+        """The bits of every row in the 64·`words` steps before `end`."""
+        word, shift = divmod(end - 64 * words, 64)
+        bits = self.rows[:, word : word + words] >> np.uint64(shift)
         if shift:
-            bits |= entries[:, 3 + word : 5 + word] << np.uint64(64 - shift)
-        return np.hstack([entries[:, :2], bits])[bits.any(axis=1)]
+            bits |= self.rows[:, word + 1 : word + words + 1] << np.uint64(64 - shift)
+        return bits.tobytes()
 
 
-def _number(row: Words) -> int:
+def as_number(row: Words) -> int:
+    """A row as one mask of steps."""
     return int.from_bytes(row.astype("<u8").tobytes(), "little")
+
+
+class EvenMove(NamedTuple):
+    """The move 2u that heads a chain, with the chain table of the half that it leaves.
+
+    In the first stretch, `low` holds that half's rows as far as the level u at least.
+    """
+
+    u: int
+    chain: Words
+    low: Words | None
+
+
+class Solved(NamedTuple):
+    """A half's rows, its chain tables by class, and a digest of each step unless it is won."""
+
+    rows: Words
+    chains: dict[int, Words]
+    digests: Words | None
 
 
 def solve(
     moves: OddMoves,
-    options: Sequence[tuple[int, StretchTable]],
-    before: StretchTable | None,
+    options: Sequence[EvenMove],
+    before: Words | None,
     words: int,
     last: int | None,
+    classes: Collection[int],
     account: Account,
-) -> StretchTable:
-    """The table for a stretch of 64·`words` steps; the first stretch has no table `before`.
+) -> Solved:
+    """Solve a stretch of 64·`words` steps, with chain tables for these `classes`.
 
-    `options` pairs each gap u with the table of the half that 2u leaves, if that can still be P.
-    `last` is the step after which every shape is N, if that is known.
+    The first stretch has no rows `before`. `last` is the step after which every shape is N, if
+    that is known.
     """
-    ideals, f, count = moves.ideals, moves.f, len(moves.ideals)
-    with account.borrowed(count * (16 * words + 104)):
-        rows, known = np.zeros((count, words), np.uint64), np.zeros((count, 3), np.uint64)
-        grid = np.zeros(sweep.LINES * ((count + 63) // 64), np.uint64)
+    ideals, f, count, rules = moves.ideals, moves.f, len(moves.ideals), moves.modulus.rules
+    with account.borrowed(count * (8 * words * (2 + len(classes)) + 4 * len(options) + 96)):
+        lost, rows = np.zeros((count, words), np.uint64), np.zeros((count, words), np.uint64)
+        reached = np.empty((len(options), count), np.uint32)
+        for (u, chain, _), numbers in zip(options, reached, strict=True):
+            found = even_moves.play_even(rules, ideals, moves.up, u, numbers)
+            assert chain.shape == (found, words)
+            even_moves.join(lost, chain, numbers, lost)
         if before is None:
-            doubles = np.empty((count, 2), np.uint64)
-            even_moves.list_doubles(ideals, f, doubles)
-            rows[:, 0] = 1  # whoever names 1 loses
+            given, given_from = _aliases(moves, options, reached, lost), 0
         else:
-            doubles = _NO_PAIRS
-            even_moves.recall(ideals, before.index.place, known)
-        places = np.array([(u, *table.index.place) for u, table in options], np.int64)
-        even_moves.gather(ideals, f, places.reshape(-1, 5), doubles, rows, known)
+            given_from = -max((f + 63) // 64, 1)
+            given = before[:, given_from:].copy()
         tick()
-        digests = np.empty(64 * words, np.uint32)
+        grid = np.zeros((64 + f) * ((count + 63) // 64), np.uint64)
+        digests = np.empty((1, 64 * words), np.uint64)
         last = sweep.sweep(
-            *(ideals, f, moves.starts, moves.cells, moves.sources, known, rows, grid),
-            *(np.empty(64, np.uint64), digests, sweep.NEVER if last is None else last),
+            *(moves.links, f, lost, given, given_from, rows, grid, np.empty(64, np.uint64)),
+            *(digests, sweep.NEVER if last is None else last),
         )
-        width = min(words, last // 64 + 1)
-        kept = sweep.keep_p_rows(ideals, rows, width, _NO_PAIRS)
-        entries = np.empty((kept, 2 + width), np.uint64)
-        sweep.keep_p_rows(ideals, rows, width, entries)
-        own = _number(rows[-1, :width])
-        return StretchTable(Index(entries, 2), own, digests if last == sweep.NEVER else None)
+        chains = dict.fromkeys(classes, rows)
+        for (u, chain, _), numbers in zip(options, reached, strict=True):
+            if u % rules.modulus in chains:
+                chains[u % rules.modulus] = joined = np.empty_like(rows)
+                even_moves.join(rows, chain, numbers, joined)
+        return Solved(rows, chains, digests if last == sweep.NEVER else None)
+
+
+def low_words(f: int) -> int:
+    """The words of a row in which a shape may be another name of an option: up to the level f."""
+    return 1 + f // 128
+
+
+def _aliases(
+    moves: OddMoves, options: Sequence[EvenMove], reached: NDArray[np.uint32], lost: Words
+) -> Words:
+    """The steps of the first stretch at which a shape is another name of a P-position."""
+    count, doubles = len(lost), moves.doubles
+    masks, copied = (
+        np.empty((count, 4), np.uint64),
+        np.zeros((count, low_words(moves.f)), np.uint64),
+    )
+    even_moves.mask_doubles(doubles, _bytes(doubles), moves.modulus.masks, masks)
+    for (u, _, low), numbers in zip(options, reached, strict=True):
+        assert low is not None
+        assert low.shape[1] >= low_words(u)
+        even_moves.copy_aliases(masks, u, low, numbers, lost, copied)
+    lost[:, 0] |= np.uint64(1)  # whoever names 1 loses
+    return copied

@@ -28,14 +28,19 @@ class Checkpoint:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.problem: str | None = None
-        self.restored = 0
+        self.restored = self.restored_halves = 0
         self.is_own, self._discarded = True, False
+
+    @property
+    def tables(self) -> Path | None:
+        """The folder for the tables of the periodicity automaton, unless nothing may be written."""
+        return None if self.problem or self._discarded else self.folder
 
     @property
     def size(self) -> int:
         """The bytes on disk."""
         with suppress(OSError):
-            return sum(log.stat().st_size for log in self.folder.glob("*.log"))
+            return sum(log.stat().st_size for log in self._files())
         return 0
 
     def blocks(self, layout: Layout) -> Iterator[bytes]:
@@ -80,8 +85,11 @@ class Checkpoint:
         """Delete the logs, and write no more. Those of another process are left alone."""
         self._discarded = True
         with suppress(OSError):
-            for log in self.folder.glob("*.log") if self.is_own else ():
+            for log in self._files() if self.is_own else ():
                 log.unlink()
+
+    def _files(self) -> list[Path]:
+        return [*self.folder.glob("*.log"), *self.folder.glob("*.table*")]
 
     def _path(self, layout: Layout) -> Path:
         return self.folder / f"{_name(layout)}.log"

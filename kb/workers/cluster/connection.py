@@ -71,12 +71,17 @@ class Cluster:
         for worker, theirs in sorted(found.items()):
             self._require_release(f"the worker {worker}", theirs)
 
-    def submit(self, work: Callable[[], _T]) -> Task[_T]:
-        """Send work to the cluster. It must be picklable, and must carry all that it needs."""
+    def submit(self, work: Callable[..., _T], *after: Task[Any]) -> Task[_T]:
+        """Send work to the cluster. It must be picklable, and must carry all that it needs.
+
+        It is called with the results of the tasks that it comes `after`, which pass from worker to
+        worker.
+        """
         with self._explained(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             key = f"cgtkb-{uuid4().hex}"
-            return Task(self._client.submit(self._run, pickle.dumps(work), key=key))
+            earlier = (task.future for task in after)
+            return Task(self._client.submit(self._run, pickle.dumps(work), *earlier, key=key))
 
     def finished(self, tasks: Collection[Task[_T]], patience: float) -> list[Task[_T]]:
         """The tasks that have ended, as soon as one has; none if that takes longer than this."""

@@ -24,16 +24,18 @@ def probe() -> Callable[[], str]:
     return installed
 
 
-def guard(expected: str) -> Callable[[bytes], tuple[str, Any]]:
+def guard(expected: str) -> Callable[..., tuple[str, Any]]:
     """A function that gives its machine's release, and runs pickled work if that is as expected.
 
     A worker may join at any time, so each task checks.
     """
     installed = probe()
 
-    def run(work: bytes) -> tuple[str, Any]:
-        found = installed()
-        return found, pickle.loads(work)() if found == expected else None
+    def run(work: bytes, *earlier: tuple[str, Any]) -> tuple[str, Any]:
+        for found in installed(), *(release for release, _ in earlier):
+            if found != expected:
+                return found, None
+        return expected, pickle.loads(work)(*(result for _, result in earlier))
 
     return run
 

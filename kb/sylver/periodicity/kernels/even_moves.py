@@ -1,95 +1,86 @@
-"""The even moves of a half, looked up in its options' finished tables, 64 levels to a word."""
+"""The even moves of a half, looked up in its options' finished tables, 64 levels to a word.
+
+A half's *chain table* for a residue class marks the steps at which a shape is P, or has an even
+move 2u with u in that class that leaves a P-position. So one table answers a whole chain of moves.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kb.core.jit import kernel, reverse_bits
-from kb.sylver.periodicity.kernels.mask128 import (
-    ZERO,
-    Place,
-    Wide,
-    Words,
-    both,
-    find,
-    least,
-    same,
-    translated,
-    words_at,
-)
+from kb.core.jit import ONE, kernel, trailing_zeros
+from kb.sylver.periodicity.kernels.ideals import Numbers, Words, translated
+from kb.sylver.search.kunz import Rules
+from kb.sylver.search.simd import Vectors, above, equal, load, saturating_difference
 
-# The columns of `known`: the two words before a stretch, and the first word of the stretch.
-EARLIER, COPIED = 0, 2
+_TWO, _THREE, _FOUR = np.uint64(2), np.uint64(3), np.uint64(4)
 
 
 @kernel
-def _even_bits(word: np.uint64) -> np.uint64:
-    word &= np.uint64(0x5555555555555555)
-    word = (word | word >> np.uint64(1)) & np.uint64(0x3333333333333333)
-    word = (word | word >> np.uint64(2)) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    word = (word | word >> np.uint64(4)) & np.uint64(0x00FF00FF00FF00FF)
-    word = (word | word >> np.uint64(8)) & np.uint64(0x0000FFFF0000FFFF)
-    return (word | word >> np.uint64(16)) & np.uint64(0xFFFFFFFF)
+def play_even(rules: Rules, ideals: Vectors, up: Numbers, u: int, reached: Numbers) -> int:
+    """Write the number that I + ⟨u⟩ has among the ideals of H + ⟨u⟩, and return how many they are.
 
-
-@kernel
-def list_doubles(ideals: Words, f: int, doubles: Words) -> None:
-    """List I + I for each ideal, reversed and in two words: bit b of word p is 127 - p - 2b.
-
-    The steps at which u ∈ n + I + I are then word u mod 2, shifted right by (128 - u) // 2.
+    They are the ideals of H that adding u keeps, in the same order. Any other ideal reaches the
+    same one as an earlier ideal, which has gained one of the gaps that u would fill.
     """
-    gaps = ideals[-1, 0], ideals[-1, 1]
+    kept = 0
     for i in range(len(ideals)):
-        ideal = outside = ideals[i, 0], ideals[i, 1]
-        generators = ~ideal[0], ~ideal[1]
-        while least(generators) <= f:
-            x = least(generators)
-            outside = both(outside, translated(ideal, x))
-            generators = both(generators, translated(gaps, x))
-        low, high = reverse_bits(~outside[1]), reverse_bits(~outside[0])
-        for parity in range(2):
-            p = np.uint64(parity)
-            doubles[i, parity] = _even_bits(low >> p) | _even_bits(high >> p) << np.uint64(32)
+        ideal = load(ideals, i)
+        filled = above(saturating_difference(ideal, translated(rules, ideal, u)), 0)
+        earlier = reached[up[np.uint64(trailing_zeros(filled) & 63), i]] if filled else 0
+        reached[i] = earlier if filled else kept
+        kept += filled == 0
+    return kept
 
 
 @kernel
-def gather(
-    ideals: Words, f: int, options: NDArray[np.int64], doubles: Words, rows: Words, known: Words
+def join(rows: Words, chain: Words, reached: Numbers, out: Words) -> None:
+    """Write each row joined with that of the ideal reached. Rows have a multiple of four words."""
+    for i in range(len(rows)):
+        j = reached[i]
+        for word in range(np.uint64(0), np.uint64(rows.shape[1]), _FOUR):
+            w = np.uint64(word)
+            out[i, w] = rows[i, w] | chain[j, w]
+            out[i, w + ONE] = rows[i, w + ONE] | chain[j, w + ONE]
+            out[i, w + _TWO] = rows[i, w + _TWO] | chain[j, w + _TWO]
+            out[i, w + _THREE] = rows[i, w + _THREE] | chain[j, w + _THREE]
+
+
+@kernel
+def mask_doubles(doubles: Vectors, counts: NDArray[np.uint8], classes: Words, masks: Words) -> None:
+    """Write each I + I as masks: bit b of the words 2p and 2p + 1 stands for 254 + p - 2b.
+
+    `counts` is `doubles` as bytes, and `classes[r, c]` holds the masks of class r from row c on.
+    """
+    first = second = third = fourth = np.uint64(0)
+    for i in range(len(doubles)):
+        if i == 0 or not equal(load(doubles, i), load(doubles, i - 1)):
+            first = second = third = fourth = np.uint64(0)
+            for r in range(len(classes)):
+                c = counts[i, r]
+                first, second = first | classes[r, c, 0], second | classes[r, c, 1]
+                third, fourth = third | classes[r, c, 2], fourth | classes[r, c, 3]
+        masks[i, 0], masks[i, 1], masks[i, 2], masks[i, 3] = first, second, third, fourth
+
+
+@kernel
+def copy_aliases(
+    masks: Words, u: int, option: Words, reached: Numbers, lost: Words, copied: Words
 ) -> None:
-    """Mark in `rows` the steps at which an even move wins. An option is u and its half's place.
+    """Settle the steps at which two odd members sum to the move 2u, as u ∈ n + I + I.
 
-    `doubles` is empty except in the first stretch. There two odd members may sum to the move 2u,
-    so that the shape is another name of its option. Such steps are marked too, which keeps the
-    sweep off them, and those at which the option is P are copied into `known`.
+    The shape is then another name of its option. Such steps are marked in `lost`, which keeps the
+    sweep off them, and in `copied` if the option is P. If any gap is such a sum, then so is the
+    greatest of its class.
     """
-    for option in range(len(options)):
-        u, stride = options[option, 0], options[option, 2]
-        place = options[option, 1], stride, options[option, 3], options[option, 4]
-        entries, shift = words_at(place[0]), np.uint64((128 - u) >> 1)
-        reached, entry = (~ZERO, ~ZERO), -1
-        for i in range(len(ideals)):
-            after: Wide = ideals[i, 0], ideals[i, 1]
-            multiple = u
-            while multiple <= f:
-                after = both(after, translated(after, multiple))
-                multiple += multiple
-            if not same(after, reached):
-                reached, entry = after, find(place, after)
-            named = doubles[i, u & 1] >> shift if len(doubles) else ZERO
-            rows[i, 0] |= named
-            if entry >= 0:
-                at = entry * stride + 2
-                known[i, COPIED] |= entries[at] & named
-                for word in range(stride - 2):
-                    rows[i, word] |= entries[at + word]
-
-
-@kernel
-def recall(ideals: Words, place: Place, known: Words) -> None:
-    """Copy the last two words of each ideal's row from its half's table for the stretch before."""
-    entries = words_at(place[0])
-    for i in range(len(ideals)):
-        entry = find(place, (ideals[i, 0], ideals[i, 1]))
-        if entry >= 0:
-            end = (entry + 1) * place[1]
-            known[i, EARLIER] = entries[end - 2]
-            known[i, EARLIER + 1] = entries[end - 1]
+    parity = (u - 1) & 1
+    shift, low_word = np.uint64((255 + parity - u) >> 1), np.uint64(2 * parity)
+    for i in range(len(masks)):
+        low, high = masks[i, low_word], masks[i, low_word + ONE]
+        if shift >= np.uint64(64):
+            named = high >> shift - np.uint64(64)
+        else:
+            named = low >> shift | high << np.uint64(64) - shift
+            lost[i, 1] |= high >> shift
+            copied[i, 1] |= option[reached[i], 1] & high >> shift
+        lost[i, 0] |= named
+        copied[i, 0] |= option[reached[i], 0] & named

@@ -1,99 +1,127 @@
-"""The ideals of one half, and the odd moves between them, grouped by the ideal that they reach."""
+"""The ideals of one half, and the greatest odd move of each residue class from each of them.
+
+Ideals are numbered in one order, whatever the half and the modulus: of two, the first is the one
+that holds the least number on which they differ. So an ideal comes after all that hold it, and the
+half itself is last.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kb.core.jit import ONE, kernel
-from kb.sylver.periodicity.kernels.mask128 import (
-    ZERO,
-    Place,
-    Words,
-    both,
-    find,
-    is_empty,
-    least,
-    same,
-    translated,
-    without,
+from kb.core.jit import kernel, trailing_zeros
+from kb.sylver.search.kunz import Rules
+from kb.sylver.search.simd import (
+    Vector,
+    Vectors,
+    above,
+    digest,
+    equal,
+    inlined,
+    load,
+    minimum,
+    saturating_sum,
+    shuffle,
+    store,
 )
 
-Numbers = NDArray[np.int32]
+Words = NDArray[np.uint64]
+Numbers = NDArray[np.uint32]
+
+
+@inlined
+def translated(rules: Rules, counts: Vector, x: int) -> Vector:
+    """The Kunz coordinates of x + X, from those of X."""
+    return saturating_sum(shuffle(counts, load(rules.sources, x)), load(rules.steps, x))
 
 
 @kernel
-def list_ideals(half: Words, stack: Words, out: Words, most: int) -> int:
-    """Count the ideals as far as `most`, and write as many as `out` has room for.
+def list_ideals(
+    rules: Rules,
+    stack: Vectors,
+    places: NDArray[np.int64],
+    ideals: Vectors,
+    doubles: Vectors,
+    most: int,
+) -> int:
+    """Count the ideals of the half `stack[0]` as far as `most`, and write those that fit.
 
-    Each gap in turn, ascending, first joins the ideal and then stays out. So an ideal comes after
-    all that hold it, the half itself is last, and neighbours share their low bits.
+    `doubles` gets I + I for each. Each gap in turn, ascending, first joins the ideal and then
+    stays out.
     """
-    gaps = ideal = undecided = half[0], half[1]
-    count = depth = 0
+    half = ideal = double = load(stack, 0)
+    count = depth = row = residue = 0
     while count < most:
-        while not is_empty(undecided):
-            x = least(undecided)
-            stack[depth, 0], stack[depth, 1] = ideal
-            stack[depth, 2], stack[depth, 3] = without(undecided, x)
+        while True:
+            later = above(ideal, row) & -2 << residue
+            if not later:
+                row += 1
+                later = above(ideal, row)
+                if not later:
+                    break
+            residue = trailing_zeros(later)
+            store(stack, 2 * depth, ideal)
+            store(stack, 2 * depth + 1, double)
+            places[depth, 0], places[depth, 1] = row, residue
             depth += 1
-            ideal = both(ideal, translated(gaps, x))
-            undecided = both(undecided, ideal)
-        if count < len(out):
-            out[count, 0], out[count, 1] = ideal
+            gap = row * rules.modulus + residue
+            ideal = minimum(ideal, translated(rules, half, gap))
+            double = minimum(double, translated(rules, ideal, gap))
+        if count < len(ideals):
+            store(ideals, count, ideal)
+            store(doubles, count, double)
         count += 1
         if depth == 0:
             break
         depth -= 1
-        ideal, undecided = (stack[depth, 0], stack[depth, 1]), (stack[depth, 2], stack[depth, 3])
+        ideal, double = load(stack, 2 * depth), load(stack, 2 * depth + 1)
+        row, residue = places[depth, 0], places[depth, 1]
     return count
 
 
-@kernel
-def list_links(
-    ideals: Words, place: Place, f: int, latest: Numbers, ends: Numbers, sources: Words
-) -> int:
-    """Write the odd moves as links, and return how many; -1 if they might not fit.
+@inlined
+def _first_slot(ideal: Vector, slots: Numbers) -> np.uint64:
+    return np.uint64((digest(ideal) >> np.uint64(32)) * np.uint64(len(slots)) >> np.uint64(32))
 
-    A link stands for moves that all reach the ideal `ends[link, 0]`, d steps down (d is 0 for a
-    move above the level). They start from those of 64 neighbouring ideals that `sources[link]`
-    marks. `ends[link, 1]` is the word that holds those ideals d lines on, in a grid with a line
-    for each step and a bit for each ideal. `latest` starts at -1.
+
+@inlined
+def _number(ideals: Vectors, slots: Numbers, ideal: Vector) -> np.uint32:
+    """The number of an ideal, which is sure to be in the hash table."""
+    slot = _first_slot(ideal, slots)
+    while not equal(load(ideals, np.int64(slots[slot])), ideal):
+        slot = slot + np.uint64(1) & np.uint64(len(slots) - 1)
+    return slots[slot]  # type: ignore[no-any-return]
+
+
+@kernel
+def list_moves(
+    rules: Rules,
+    ideals: Vectors,
+    counts: NDArray[np.uint8],
+    slots: Numbers,
+    up: Numbers,
+    down: Numbers,
+) -> None:
+    """Write the ideal that each odd move at the head of a chain reaches.
+
+    `up[r, i]` is reached from ideal i by its greatest gap in class r, and is i if it has none.
+    `down[d - 1, i]` is reached d steps below the level, for d up to the modulus. `counts` is
+    `ideals` as bytes, and `slots` is a power of two of zeros, for the hash table.
     """
-    count = len(ideals)
-    gaps, line = (ideals[count - 1, 0], ideals[count - 1, 1]), (count + 63) >> 6
-    links = 0
-    for word in range(line):
-        first, stop = word << 6, min(count, (word + 1) << 6)
-        if links + (stop - first) * 2 * f > len(sources):
-            return -1
-        for d in range(f + 1):
-            cell, reached, target = d * line + word, (~ZERO, ~ZERO), 0
-            for source in range(first, stop):
-                ideal = ideals[source, 0], ideals[source, 1]
-                moves = (ONE, ZERO) if d else ideal
-                while not is_empty(moves):
-                    x = least(moves)
-                    moves = without(moves, x)
-                    after = (
-                        both(gaps, translated(ideal, d)) if d else both(ideal, translated(gaps, x))
-                    )
-                    if not same(after, reached):
-                        reached, target = after, find(place, after)
-                        if latest[target] < 0 or ends[latest[target], 1] != cell:
-                            latest[target] = links
-                            ends[links, 0], ends[links, 1], sources[links] = target, cell, ZERO
-                            links += 1
-                    sources[latest[target]] |= ONE << np.uint64(source & 63)
-    return links
-
-
-@kernel
-def sort_links(ends: Numbers, sources: Words, starts: Numbers, cells: Numbers, out: Words) -> None:
-    """Group the links by the ideal that they reach. `starts` comes as zeros."""
-    for link in range(len(out)):
-        starts[ends[link, 0]] += 1
-    for ideal in range(1, len(starts)):
-        starts[ideal] += starts[ideal - 1]
-    for link in range(len(out) - 1, -1, -1):
-        starts[ends[link, 0]] -= 1
-        at = starts[ends[link, 0]]
-        cells[at], out[at] = ends[link, 1], sources[link]
+    half, m = load(ideals, len(ideals) - 1), rules.modulus
+    # Ideal 0 is placed last, so until then 0 marks a free slot.
+    for i in range(len(ideals) - 1, -1, -1):
+        slot = _first_slot(load(ideals, i), slots)
+        while slots[slot]:
+            slot = slot + np.uint64(1) & np.uint64(len(slots) - 1)
+        slots[slot] = i
+    for d in range(1, len(down) + 1):
+        reached = down[d - 1]
+        for i in range(len(ideals)):
+            after = minimum(half, translated(rules, load(ideals, i), d))
+            reached[i] = _number(ideals, slots, after)
+    for r in range(1, m):
+        reached = up[r]
+        for i in range(len(ideals)):
+            gap = max((np.int64(counts[i, r]) - 1) * m + r, 0)
+            after = minimum(load(ideals, i), translated(rules, half, gap))
+            reached[i] = _number(ideals, slots, after)

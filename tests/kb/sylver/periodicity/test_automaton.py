@@ -8,10 +8,10 @@ from kb.core.errors import OverBudget
 from kb.core.memory import Memory
 from kb.sylver import Position, plain
 from kb.sylver.certificates.check.replay import Replay
-from kb.sylver.periodicity import automaton as automata
-from kb.sylver.periodicity import levels, period
-from kb.sylver.periodicity.automaton import Automaton, Run
+from kb.sylver.periodicity import crew, levels, period
+from kb.sylver.periodicity.automaton import Automaton
 from kb.sylver.periodicity.halves import half_gaps, shape_of
+from kb.sylver.periodicity.run import Run
 from kb.sylver.search.solver import Search
 from kb.sylver.semigroup.gaps import bits, play, sieve
 from tests import definitions
@@ -37,13 +37,13 @@ def test_every_shape_of_a_small_half_has_the_outcome_that_play_gives():
     run = Run(automaton, map(automaton.half, small))
     run.advance()
     replay.follow(map(replay.half, small))
-    p_positions = 0
+    p_positions, tables = 0, {gaps: run.table(automaton.half(gaps)) for gaps in small}
     for level in range(3, 32, 2):
         replay.step()
         for gaps in small:
             for ideal in replay.half(gaps).ideals():
                 is_p = plain.value(position_of(gaps, ideal, level), memo).nim_value == 0
-                assert run.tables[automaton.half(gaps)].is_p(ideal, level // 2) == is_p
+                assert tables[gaps].is_p(ideal, level // 2) == is_p
                 assert replay.is_p(replay.half(gaps), ideal) == is_p
                 p_positions += is_p
     assert p_positions > 500
@@ -61,24 +61,31 @@ def test_the_ideals_are_the_sets_that_adding_the_half_keeps():
 
 @pytest.mark.parametrize(
     ("generators", "ends"),
-    [((8, 30, 34), (256, 1024, 1100)), ((10, 16, 24), (256, 1024, 1100)), ((4, 138), (256, 330))],
+    [
+        ((8, 30, 34), (256, 1024, 1100)),
+        ((10, 16, 24), (256, 1024, 1100)),
+        ((4, 266), (256, 280)),
+    ],
 )
 def test_the_kernels_equal_the_plain_automaton_across_stretches(generators, ends):
-    """The last half needs both words of a mask."""
-    half, run = started(generators)
-    replay = Replay()
-    replay.follow([replay.half(half.gaps)])
+    """In the last half, moves drop by three words, and odd members sum to a gap in two."""
+    automaton, replay = Automaton(), Replay()
+    top = half_gaps(generators)
+    roots = [automaton.half(gaps) for gaps in [top, *(play(top, u) for u in list(bits(top))[-4:])]]
+    run = Run(automaton, roots)
+    replay.follow(replay.half(each.gaps) for each in roots)
     for end in ends:
         run.advance()
+        tables = {replay.half(each.gaps): run.table(each) for each in roots}
         while replay.level // 2 + 1 < end:
             replay.step()
             step = replay.level // 2 - run.start
-            if 0 <= step < 3 or step % 251 == 0:
-                for each in list(run.tables)[-6:]:
-                    mirror = replay.half(each.gaps)
+            if 0 <= step < 3 or step % 41 == 0:
+                for mirror, table in tables.items():
                     for ideal in mirror.ideals()[::-3]:
-                        assert run.tables[each].is_p(ideal, step) == replay.is_p(mirror, ideal)
-    for each in run.tables:
+                        is_p = bool(table) and table.is_p(ideal, step)
+                        assert is_p == replay.is_p(mirror, ideal)
+    for each in roots:
         assert [m for m in each.wins if m <= replay.level] == replay.half(each.gaps).wins
 
 
@@ -93,14 +100,14 @@ def test_odd_winning_moves_equal_those_of_search(generators):
 
 
 def test_shapes_of_a_wide_half_have_the_outcomes_that_search_gives():
-    assert half_gaps((4, 258)) is None
-    assert half_gaps((8, 130, 134)).bit_length() - 1 == 126
-    half, run = started((6, 130, 254))
-    assert half.f == 124
+    assert half_gaps((4, 514)) is None
+    assert half_gaps((6, 260, 514)).bit_length() - 1 == 254
+    half, run = started((6, 160, 302))
+    assert half.f == 148
     run.advance()
-    table, search, seeded = run.tables[half], Search(), random.Random(1)
+    table, search, seeded = run.table(half), Search(), random.Random(1)
     ideals, found = Replay().half(half.gaps).ideals(), []
-    for step in 5, 31, 61, 64:
+    for step in 5, 31, 64, 70:
         is_p = [ideal for ideal in ideals if table.is_p(ideal, step)]
         for ideal in is_p[-2:] + seeded.sample(ideals, 1):
             found.append(not search.reply(position_of(half.gaps, ideal, 2 * step + 1)))
@@ -133,13 +140,15 @@ def test_equal_digests_prove_no_cycle(monkeypatch):
 
 
 def test_threads_change_no_table(monkeypatch):
-    monkeypatch.setattr(automata, "_WORTH_THREADS", 0)
+    monkeypatch.setattr(crew, "_WORTH_THREADS", 0)
     tables = []
     for threads in 1, 3:
-        _, run = started((10, 26), threads=threads)
+        automaton = Automaton(threads=threads)
+        run = Run(automaton, [automaton.half(half_gaps((10, 26)))])
         for _ in range(3):
             run.advance()
-        tables.append({each.gaps: t.index.entries.tobytes() for each, t in run.tables.items()})
+        shelf = automaton.shelf
+        tables.append({key[1:]: shelf.get(key).tobytes() for key in shelf.listed()})
     assert tables[0] == tables[1]
 
 

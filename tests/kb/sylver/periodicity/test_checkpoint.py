@@ -1,0 +1,72 @@
+"""Runs that are stopped, or that do not fit in memory, against runs that are not."""
+
+import pytest
+
+from kb.core.budget import stopping
+from kb.core.errors import OutOfMemory, OverBudget
+from kb.sylver.periodicity import automaton as automata
+from kb.sylver.periodicity import checkpoint
+from kb.sylver.periodicity.automaton import Automaton
+from kb.sylver.periodicity.halves import half_gaps
+from kb.sylver.periodicity.run import Run
+from kb.sylver.search.checkpoint import Checkpoint
+from kb.sylver.search.session import SearchSession, working_in
+
+WIDE = (16, 20, 34, 58)
+
+
+@pytest.fixture(autouse=True)
+def _as_for_a_large_run(monkeypatch):
+    monkeypatch.setattr(automata, "_CACHE_BYTES", 0)
+    monkeypatch.setattr(checkpoint, "LEAST_SECONDS", 0)
+
+
+def finished(generators, folder=None, memory=1 << 28, stop=lambda automaton: False):
+    with working_in(SearchSession(memory, folder and Checkpoint(folder))):
+        automaton = Automaton(threads=1)
+    half = automaton.half(half_gaps(generators))
+    run = Run(automaton, [half], resumes=True)
+    with stopping(lambda: stop(automaton)):
+        while not half.finished:
+            run.advance()
+    return automaton
+
+
+def wins(automaton):
+    return {gaps: half.wins for gaps, half in automaton.halves.items()}
+
+
+@pytest.mark.parametrize("generators", [WIDE, (8, 30, 34)])
+def test_a_stopped_run_goes_on_where_it_was(generators, tmp_path, monkeypatch):
+    """The first is stopped among its halves, and the second after many stretches."""
+    monkeypatch.setattr(checkpoint, "SECONDS", 0)
+    whole = finished(generators)
+    with pytest.raises(OverBudget):
+        finished(generators, tmp_path, stop=lambda each: each.work > whole.work * 3 // 4)
+    resumed = finished(generators, tmp_path)
+    assert wins(resumed) == wins(whole)
+    assert 0 < resumed.work < whole.work // 2
+
+
+def test_damaged_and_missing_tables_are_made_again(tmp_path):
+    whole = finished(WIDE)
+    with pytest.raises(OverBudget):
+        finished(WIDE, tmp_path, stop=lambda each: each.work > whole.work // 2)
+    files = sorted(tmp_path.iterdir())
+    assert len(files) > 30
+    for path in files[1::3]:
+        path.write_bytes(bytes(byte ^ 255 for byte in path.read_bytes()))
+    for path in files[2::6]:
+        path.write_bytes(path.read_bytes()[:-3])
+    files[3].unlink()
+    (tmp_path / "notes.table1").write_text("no table")
+    assert wins(finished(WIDE, tmp_path)) == wins(whole)
+
+
+def test_tables_that_do_not_fit_go_to_disk(tmp_path):
+    generators, memory = (16, 26, 36, 56), 6 << 20
+    with pytest.raises(OutOfMemory):
+        finished(generators, memory=memory)
+    spilled = finished(generators, tmp_path, memory)
+    assert spilled.account.peak <= memory
+    assert wins(spilled) == wins(finished(generators))

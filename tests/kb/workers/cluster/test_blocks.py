@@ -1,0 +1,36 @@
+import os
+import signal
+
+from kb.core.progress import reporting
+from kb.sylver.periodicity.automaton import Automaton
+from kb.sylver.periodicity.crew import spreading
+from kb.sylver.periodicity.halves import half_gaps
+from kb.sylver.periodicity.run import Run
+from kb.sylver.solving import blocks
+
+
+def wins(generators):
+    automaton = Automaton()
+    half = automaton.half(half_gaps(generators))
+    run = Run(automaton, [half])
+    while not half.finished:
+        run.advance()
+    return half.wins, {gaps: each.wins for gaps, each in automaton.halves.items()}
+
+
+def test_the_halves_of_one_run_are_spread_though_a_worker_is_killed(dask, cluster, monkeypatch):
+    """Sicherman gives 431 as the winning move, so its half outlasts the first stretch."""
+    monkeypatch.setattr(blocks, "LEAST_WORDS", 0)
+    monkeypatch.setattr(blocks, "_BLOCKS_A_SLOT", 2)
+    generators, pids = (12, 16, 20, 34, 42), dask.run(os.getpid)
+    alone = wins(generators)
+    monkeypatch.setattr("kb.sylver.periodicity.run.Crew", None)
+
+    def kill_once(stage, done):
+        holders = [worker for worker, keys in dask.has_what().items() if keys]
+        if len(pids) == 2 and holders:
+            os.kill(pids.pop(holders[0]), signal.SIGKILL)
+
+    with spreading(blocks.Blocks(cluster, 1 << 28)), reporting(kill_once):
+        assert wins(generators) == alone
+    assert (alone[0][0], len(pids)) == (431, 1)
