@@ -20,6 +20,8 @@ from kb.sylver.periodicity.tables import OddMoves
 
 # Below this many words of rows in a half, the interpreter's share is too great to gain by threads.
 _WORTH_THREADS = 1 << 11
+# About the most that an ideal takes while its half is solved, besides its rows.
+_WORKING_BYTES = 1_000
 
 
 class Spread(Protocol):
@@ -81,6 +83,9 @@ class Crew:
         """Do every job. This thread works too, so Ctrl-C and a failure anywhere stop them all."""
         words = self._stretch.words * sum(job.ideals for job in self._jobs)
         helpers = threads - 1 if words >= _WORTH_THREADS * len(self._jobs) else 0
+        largest = max(job.ideals for job in self._jobs)
+        each = _WORKING_BYTES + 16 * self._stretch.words * self._stretch.modulus
+        self._shelf.reserve = (helpers + 1) * largest * each
         with ThreadPoolExecutor(max(helpers, 1)) as pool:
             futures = []
             with suppress(RuntimeError):  # a process that may start no more threads does without

@@ -40,6 +40,7 @@ class Shelf:
 
     def __init__(self, account: Account, folder: Path | None = None) -> None:
         self._account, self.folder, self._lock = account, folder, threading.RLock()
+        self.reserve = 0
         self._held: dict[Key, Words] = {}
         self._files: dict[Key, Path] = {}
         self._stale: list[Path] = []
@@ -81,9 +82,9 @@ class Shelf:
         raise OutOfMemory(f"a table that did not fit in memory is gone from {self.folder}")
 
     def put(self, key: Key, table: Words) -> None:
-        """Keep a table. With a folder, a quarter of the memory is left free for the work."""
+        """Keep a table. With a folder, `reserve` bytes are left free for the work."""
         account, size = self._account, table.nbytes + _PYTHON_BYTES
-        if self.folder and account.used + size > 3 * (account.bytes + account.memory.free) // 4:
+        if self.folder and account.used + size + self.reserve > account.bytes + account.memory.free:
             try:
                 self.write(key, table)
             except OSError as error:

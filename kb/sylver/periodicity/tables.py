@@ -77,7 +77,7 @@ class OddMoves:
             down = np.empty((min(m, self.f), count), np.uint32)
             slots = np.zeros(8 << count.bit_length(), np.uint32)
             list_moves(self.modulus.rules, self.ideals, _bytes(self.ideals), slots, self.up, down)
-            capacity = min(2 * self.f * count, 12 * count + 128 * self.f) + 2
+            capacity = min(2 * self.f * count, 16 * count + 128 * self.f) + 2
             while not self._link(down, capacity, account):
                 capacity *= 2
         self.bytes = held + 12 * len(self.links.cells)

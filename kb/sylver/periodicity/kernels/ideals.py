@@ -122,6 +122,6 @@ def list_moves(
     for r in range(1, m):
         reached = up[r]
         for i in range(len(ideals)):
-            gap = max((np.int64(counts[i, r]) - 1) * m + r, 0)
+            gap = max((int(np.int64(counts[i, r])) - 1) * m + r, 0)
             after = minimum(load(ideals, i), translated(rules, half, gap))
             reached[i] = _number(ideals, slots, after)

@@ -67,7 +67,7 @@ def list_links(up: Numbers, down: Numbers, f: int, links: Links, heads: Words) -
                     end = _add(links, first, end, target, sources)
                     heads[going_on, 0], heads[going_on, 1] = reached[target], sources
                     going_on += np.uint64(reached[target] != target)
-                left = np.int64(going_on)
+                left = np.int64(going_on)  # type: ignore[assignment]
         links.cells[first:end] = word
         for d in range(1, len(down) + 1):
             reached, first = down[d - 1], end
