@@ -1,14 +1,15 @@
 """The automaton's tables between uses: in memory, and in a folder if it is given one.
 
 The folder takes what does not fit in memory, and is the checkpoint too. A table never changes, so
-it is written once, to a file whose name holds its key and its CRC-32. Any file may be lost: a run
-solves again just the halves whose tables it lacks.
+it is appended to a file once, after a line that gives its key, its shape and its CRC-32. Any table
+may be lost: a run solves again just the halves whose tables it lacks.
 """
 
+import os
 import shutil
 import threading
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -19,13 +20,13 @@ from kb.core.errors import OutOfMemory
 from kb.core.memory import Account
 from kb.sylver.periodicity.kernels.ideals import Words
 
-_SUFFIX, _PYTHON_BYTES = ".table1", 300
+_SUFFIX, _FILE_BYTES, _LINE_BYTES, _PYTHON_BYTES = ".tables1", 64 << 20, 400, 300
 
 
 class Key(NamedTuple):
     """The name of a table: a `part` of what is known of a half in the steps from `start` to `end`.
 
-    `owner` is 0 in the first stretches, which all runs share.
+    `owner` is 0 in the first stretches, which all runs share. Part 0 is kept longest.
     """
 
     owner: int
@@ -35,6 +36,14 @@ class Key(NamedTuple):
     part: int
 
 
+class _Place(NamedTuple):
+    path: Path
+    offset: int
+    rows: int
+    words: int
+    crc: int
+
+
 class Shelf:
     """Tables by key, among them those `restored` from the folder. Threads may share it."""
 
@@ -42,41 +51,39 @@ class Shelf:
         self._account, self.folder, self._lock = account, folder, threading.RLock()
         self.reserve = 0
         self._held: dict[Key, Words] = {}
-        self._files: dict[Key, Path] = {}
-        self._stale: list[Path] = []
-        for path in folder.glob(f"*{_SUFFIX}") if folder else ():
-            with suppress(ValueError, TypeError):
-                key = Key(*(int(field, 16) for field in path.stem.split("-")[:-2]))
-                self._files[key] = path
-        self.restored, self._unverified = frozenset(self._files), set(self._files)
+        self._paths = set(folder.glob(f"*{_SUFFIX}")) if folder else set()
+        self._places = {key: place for path in self._paths for key, place in _read_places(path)}
+        self.restored, self._unverified = frozenset(self._places), set(self._places)
+        # Tables that last long have files of their own, so that the others can soon be deleted.
+        self._growing: dict[bool, Path] = {}
 
     def __contains__(self, key: Key) -> bool:
         if key in self._unverified:
             self._unverified.remove(key)
-            with suppress(OutOfMemory):
+            with suppress(OutOfMemory, KeyError):
                 self.get(key)
-        return key in self._held or key in self._files
+        return key in self._held or key in self._places
 
     def listed(self) -> set[Key]:
-        """The keys of all tables, among them any whose files will prove to be damaged."""
+        """The keys of all tables, among them any that will prove to be damaged."""
         with self._lock:
-            return self._held.keys() | self._files.keys()
+            return self._held.keys() | self._places.keys()
 
     @property
     def disk(self) -> int:
-        """The bytes that tables may take on disk: half of what is free."""
+        """The bytes of tables that may be on disk at once. Their files take several times that."""
         with suppress(OSError):
-            return shutil.disk_usage(self.folder).free // 2 if self.folder else 0
+            return shutil.disk_usage(self.folder).free // 4 if self.folder else 0
         return 0
 
     def get(self, key: Key) -> Words:
         """The table. Raises OutOfMemory if it was on disk and is lost."""
         if (table := self._held.get(key)) is not None:
             return table
-        path = self._files[key]
+        path, offset, rows, words, crc = self._places[key]
         with suppress(OSError, ValueError):
-            table = np.fromfile(path, np.uint64).reshape(-1, int(path.stem.split("-")[-2], 16))
-            if _name(key, table) == path.name:
+            table = np.fromfile(path, np.uint64, rows * words, offset=offset).reshape(rows, words)
+            if _crc(key, table) == crc:
                 return table
         self.drop([key])
         raise OutOfMemory(f"a table that did not fit in memory is gone from {self.folder}")
@@ -94,11 +101,10 @@ class Shelf:
             self._held[key] = table
 
     def drop(self, keys: Iterable[Key]) -> None:
-        """Forget tables. Their files belong to the checkpoint until the next one is saved."""
+        """Forget tables. On disk they belong to the checkpoint until the next one is saved."""
         with self._lock:
             for key in keys:
-                if path := self._files.pop(key, None):
-                    self._stale.append(path)
+                self._places.pop(key, None)
                 self.unload([key])
 
     def unload(self, keys: Iterable[Key]) -> None:
@@ -109,24 +115,42 @@ class Shelf:
                     self._account.give_back(table.nbytes + _PYTHON_BYTES)
 
     def save(self, keys: Iterable[Key]) -> None:
-        """Put these tables on disk too, and then delete those that were dropped. Raises OSError."""
+        """Put these tables on disk too, and delete the files that hold none. Raises OSError."""
         with self._lock:
             for key in keys:
-                if key in self._held and key not in self._files:
+                if key in self._held and key not in self._places:
                     self.write(key, self._held[key])
-            for path in set(self._stale).difference(self._files.values()):
+            self._growing.clear()
+            for path in self._paths - {place.path for place in self._places.values()}:
                 path.unlink(missing_ok=True)
-            self._stale.clear()
+                self._paths.remove(path)
 
     def write(self, key: Key, table: Words) -> None:
         """Put a table on disk. Raises OSError."""
         assert self.folder
-        self.folder.mkdir(parents=True, exist_ok=True)
-        path = self.folder / _name(key, table)
-        path.write_bytes(table.data)
-        self._files[key] = path
+        fields, lasts = (*table.shape, _crc(key, table)), not key.part
+        with self._lock:
+            path = self._growing.pop(lasts, None) or self.folder / f"{os.urandom(8).hex()}{_SUFFIX}"
+            self._paths.add(path)
+            with path.open("ab") as file:
+                file.write(" ".join(f"{field:x}" for field in (*key, *fields)).encode() + b"\n")
+                place = _Place(path, file.tell(), *fields)
+                file.write(table.data)
+            self._places[key] = place
+            if place.offset < _FILE_BYTES:
+                self._growing[lasts] = path
 
 
-def _name(key: Key, table: Words) -> str:
-    name = "-".join(f"{field:x}" for field in (*key, table.shape[1]))
-    return f"{name}-{zlib.crc32(table.data, zlib.crc32(name.encode())):08x}{_SUFFIX}"
+def _read_places(path: Path) -> Iterator[tuple[Key, _Place]]:
+    """The tables in a file, as far as the first line that cannot be read."""
+    with suppress(OSError, ValueError, TypeError), path.open("rb") as file:
+        while line := file.readline(_LINE_BYTES):
+            *key, rows, words, crc = (int(field, 16) for field in line.split())
+            if not 0 < 8 * rows * words <= path.stat().st_size:
+                return
+            yield Key(*key), _Place(path, file.tell(), rows, words, crc)
+            file.seek(8 * rows * words, os.SEEK_CUR)
+
+
+def _crc(key: Key, table: Words) -> int:
+    return zlib.crc32(table.data, zlib.crc32(repr((*key, *table.shape)).encode()))

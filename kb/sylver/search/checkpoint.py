@@ -89,7 +89,7 @@ class Checkpoint:
                 log.unlink()
 
     def _files(self) -> list[Path]:
-        return [*self.folder.glob("*.log"), *self.folder.glob("*.table*")]
+        return [*self.folder.glob("*.log"), *self.folder.glob("*.tables*")]
 
     def _path(self, layout: Layout) -> Path:
         return self.folder / f"{_name(layout)}.log"

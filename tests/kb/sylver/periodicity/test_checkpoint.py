@@ -37,9 +37,8 @@ def wins(automaton):
 
 
 @pytest.mark.parametrize("generators", [WIDE, (8, 30, 34)])
-def test_a_stopped_run_goes_on_where_it_was(generators, tmp_path, monkeypatch):
+def test_a_stopped_run_goes_on_where_it_was(generators, tmp_path):
     """The first is stopped among its halves, and the second after many stretches."""
-    monkeypatch.setattr(checkpoint, "SECONDS", 0)
     whole = finished(generators)
     with pytest.raises(OverBudget):
         finished(generators, tmp_path, stop=lambda each: each.work > whole.work * 3 // 4)
@@ -52,19 +51,17 @@ def test_damaged_and_missing_tables_are_made_again(tmp_path):
     whole = finished(WIDE)
     with pytest.raises(OverBudget):
         finished(WIDE, tmp_path, stop=lambda each: each.work > whole.work // 2)
-    files = sorted(tmp_path.iterdir())
-    assert len(files) > 30
-    for path in files[1::3]:
-        path.write_bytes(bytes(byte ^ 255 for byte in path.read_bytes()))
-    for path in files[2::6]:
-        path.write_bytes(path.read_bytes()[:-3])
-    files[3].unlink()
-    (tmp_path / "notes.table1").write_text("no table")
+    largest, *others = sorted(tmp_path.iterdir(), key=lambda path: -path.stat().st_size)
+    saved = bytearray(largest.read_bytes())
+    saved[999::9_973] = bytes(byte ^ 1 for byte in saved[999::9_973])
+    largest.write_bytes(saved[: len(saved) * 3 // 4])
+    others[0].unlink()
+    (tmp_path / "notes.tables1").write_text("no table")
     assert wins(finished(WIDE, tmp_path)) == wins(whole)
 
 
 def test_tables_that_do_not_fit_go_to_disk(tmp_path):
-    generators, memory = (16, 26, 36, 56), 6 << 20
+    generators, memory = (16, 26, 36, 56, 102), 6 << 20
     with pytest.raises(OutOfMemory):
         finished(generators, memory=memory)
     spilled = finished(generators, tmp_path, memory)
