@@ -70,5 +70,5 @@ LOADER = Loader(
     prepare=_prepare,
     solves_in_prepare=True,
     check=lambda run_sql: check_counts(run_sql("sylver/count_enders.sql"), "A158206"),
-    standard_seconds=15,
+    standard_seconds=8,
 )

@@ -115,5 +115,5 @@ LOADER = Loader(
     prepare=_prepare,
     solves_in_prepare=True,
     check=lambda run_sql: check_counts(run_sql("sylver/count_by_genus.sql"), "A007323"),
-    standard_seconds=15,
+    standard_seconds=12,
 )

@@ -124,7 +124,7 @@ LOADER = Loader(
     supplies=partial(_supplies, {}),
     format_version=2,
     upgrade=_upgrade,
-    standard_seconds=40,
+    standard_seconds=18,
 )
 
 

@@ -108,5 +108,5 @@ LOADER = Loader(
     prepare=lambda bounds: _compute,
     check=_check,
     processes=True,
-    standard_seconds=50,
+    standard_seconds=60,
 )

@@ -31,4 +31,5 @@ LOADER = Loader(
     plan=lambda bounds: list(shards(bounds)),
     prepare=lambda bounds: _compute,
     processes=True,
+    standard_seconds=10,
 )

@@ -72,5 +72,5 @@ LOADER = Loader(
     plan=lambda bounds: list(shards(bounds)),
     prepare=lambda bounds: _compute,
     processes=True,
-    standard_seconds=10,
+    standard_seconds=7,
 )

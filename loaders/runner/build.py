@@ -14,6 +14,8 @@ from kb.core.errors import Busy, NotBuilt, OutOfMemory
 from kb.core.progress import report
 from kb.store.datasets import Damaged, DatasetFile, Missing, host
 from kb.workers.cluster.connection import Cluster
+from kb.workers.pool import Pool
+from kb.workers.worker import JobContext
 from loaders.loader import Bounds, BuildFailed, Loader, Shard, widest
 from loaders.runner import ledger, shards
 from loaders.runner.staging import Staging, is_disk_full
@@ -27,12 +29,13 @@ def build(
     workers: int | None = None,
     rebuild: bool = False,
     cluster: Cluster | None = None,
+    pool: Pool[JobContext] | None = None,
 ) -> bool:
     """Grow the dataset to the bounds, and say whether that took any work.
 
     It never shrinks unless `rebuild` is set, which starts from nothing. A file of an older format
     is upgraded. With a `cluster` the shards are computed there, and all else here. Progress goes to
-    `kb.core.progress`.
+    `kb.core.progress`. Builds that follow one another may share a `pool` of `workers` processes.
     """
     if _published(folder, loader, rebuild).serves(requested):
         return False
@@ -53,7 +56,7 @@ def build(
                     staging.start_empty()
             # An interrupted larger build may have begun a level, which is then finished too.
             bounds = widest(wanted, ledger.begun(staging.entries()))
-            _fill(staging, loader, bounds, workers, cluster)
+            _fill(staging, loader, bounds, workers, cluster, pool)
             report("checking", 1)
             staging.publish()
             report("published", 1)
@@ -112,6 +115,7 @@ def _fill(
     bounds: Bounds,
     workers: int,
     cluster: Cluster | None,
+    pool: Pool[JobContext] | None,
 ) -> None:
     plan = loader.plan(bounds)
     if not (pending := _pending(staging, plan)):
@@ -132,7 +136,7 @@ def _fill(
     spread = (
         partial(shards.run_on_cluster, cluster)
         if cluster
-        else partial(shards.run_local, workers=workers)
+        else partial(shards.run_local, workers=workers, pool=pool)
     )
     with closing(spread(compute, layouts, pending, processes=loader.processes)) as finished:
         for each in finished:

@@ -1,14 +1,16 @@
-"""A build of several datasets: those of one subject in order, and the subjects side by side.
+"""A build of several datasets, in two lanes that run side by side.
 
-Compiling kernels keeps one core busy at most, so another subject's shards fill the others.
+One lane mostly compiles kernels, which keeps one core busy at most. The other has the subjects
+whose shards all go to worker processes, and fills the other cores.
 """
 
 import math
 import os
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from kb.core.progress import reporting
@@ -16,7 +18,9 @@ from kb.registry import SUBJECT_OF_DATASET
 from kb.store import building
 from kb.workers.cluster.connection import Cluster
 from loaders.loader import Bounds, BuildFailed, Loader
+from loaders.registry import loader_for
 from loaders.runner.build import build
+from loaders.runner.shards import worker_pool
 
 _TICK_SECONDS = 0.25
 # Once this much of a dataset is written, its own pace says how long the rest will take.
@@ -45,19 +49,12 @@ class Task:
         self._expected = self.loader.standard_seconds * (1 + wanted / standard) / 2
         self._first_written: tuple[float, float] | None = None
 
-    def run(self, folder: Path, workers: int, rebuild: bool, cluster: Cluster | None) -> None:
+    def run(self, build: Callable[[Loader, Bounds], bool]) -> None:
         """Build the dataset."""
         self.started = time.monotonic()
         with reporting(self._note):
             try:
-                result: bool | BuildFailed = build(
-                    folder,
-                    self.loader,
-                    self.bounds,
-                    workers=workers,
-                    rebuild=rebuild,
-                    cluster=cluster,
-                )
+                result: bool | BuildFailed = build(self.loader, self.bounds)
             except BuildFailed as error:
                 result = error
         self.seconds, self.result = time.monotonic() - self.started, result
@@ -91,14 +88,17 @@ def run(
     # A cluster has the cores, and one dataset's shards fill them.
     at_once = 1 if cluster else workers
     lanes = _lanes(tasks, at_once)
-    threads = ThreadPoolExecutor(max(len(lanes), 1))
+    threads, pools = ThreadPoolExecutor(len(lanes)), [worker_pool(workers) for _ in lanes]
+    build_here = partial(build, folder, workers=workers, rebuild=rebuild, cluster=cluster)
     running: dict[Future[None], list[Task]] = {}
     try:
-        while lanes := [lane for lane in lanes if lane]:
-            announce(folder, [task for lane in lanes for task in lane], at_once)
-            for lane in lanes:
-                if lane not in running.values():
-                    running[threads.submit(lane[0].run, folder, workers, rebuild, cluster)] = lane
+        while waiting := [task for lane in lanes for task in lane]:
+            announce(folder, waiting, at_once)
+            for lane, pool in zip(lanes, pools, strict=True):
+                if not lane:
+                    pool.close()
+                elif lane not in running.values():
+                    running[threads.submit(lane[0].run, partial(build_here, pool=pool))] = lane
             ended = []
             for future in wait(running, _TICK_SECONDS, FIRST_COMPLETED).done:
                 future.result()
@@ -107,8 +107,10 @@ def run(
             yield ended
     finally:
         threads.shutdown(wait=False)
-        for task in (task for lane in lanes for task in lane):
-            building.remove(folder, task.loader.name)
+        for lane, pool in zip(lanes, pools, strict=True):
+            pool.close()
+            for task in lane:
+                building.remove(folder, task.loader.name)
 
 
 def announce(folder: Path, tasks: Sequence[Task], workers: int | None) -> None:
@@ -123,8 +125,8 @@ def announce(folder: Path, tasks: Sequence[Task], workers: int | None) -> None:
 
 
 def _lanes(tasks: Sequence[Task], workers: int) -> list[list[Task]]:
-    lanes: dict[str, list[Task]] = {}
+    lanes: list[list[Task]] = [[], []]
     for task in tasks:
-        subject = SUBJECT_OF_DATASET[task.loader.name].name
-        lanes.setdefault(subject if workers > 1 else "", []).append(task)
-    return list(lanes.values())
+        siblings = map(loader_for, SUBJECT_OF_DATASET[task.loader.name].datasets)
+        lanes[workers > 1 and all(each.processes for each in siblings)].append(task)
+    return lanes

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
     from kb.workers.cluster.connection import Cluster
 
-# A cluster's finished shards wait in its workers' memory, so it can run well ahead of the writer.
+# The shards that go to other processes take very unequal times, so they run well ahead of the
+# writer. On a cluster the finished ones wait in its workers' memory.
 _AHEAD_A_SLOT = 4
 _TRIES = 2
 # Workers give way to the build's own process, whose compiling and writing cannot be shared out.
@@ -49,6 +50,11 @@ class Finished:
     entries: list[Entry]
 
 
+def worker_pool(workers: int) -> Pool[JobContext]:
+    """The worker processes of a build. None starts before it is needed."""
+    return Pool(workers, JobContext, niceness=_NICENESS)
+
+
 def run_local(
     compute: Compute,
     layouts: Mapping[str, Layout],
@@ -56,25 +62,29 @@ def run_local(
     *,
     workers: int,
     processes: bool,
+    pool: Pool[JobContext] | None = None,
 ) -> Generator[Finished]:
     """Compute shards on this machine: in threads, or with `processes` in worker processes.
 
-    No more than `workers` shards wait for the writer, which bounds the memory.
+    Those come from `pool`, if several builds share one. Only a few shards for each worker wait for
+    the writer, which bounds the memory.
     """
     with ExitStack() as held:
         threads = ThreadPoolExecutor(workers)
         held.callback(threads.shutdown, cancel_futures=True)
-        pool = None
         if processes and workers > 1:
-            pool = held.enter_context(closing(Pool(workers, JobContext, niceness=_NICENESS)))
+            pool = pool or held.enter_context(closing(worker_pool(workers)))
+        else:
+            pool = None
 
         def finish(shard: Shard) -> Finished:
             if pool:
                 return _in_worker(pool, _portable(compute, layouts, shard))
             return _finish(compute, layouts, shard)
 
+        ahead = workers * (_AHEAD_A_SLOT if pool else 1)
         yield from _in_order(
-            lambda shard: threads.submit(finish, shard).result, shards, lambda: workers
+            lambda shard: threads.submit(finish, shard).result, shards, lambda: ahead
         )
 
 

@@ -57,5 +57,5 @@ LOADER = Loader(
     prepare=_prepare,
     check=_check,
     processes=True,
-    standard_seconds=30,
+    standard_seconds=25,
 )

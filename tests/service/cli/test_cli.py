@@ -138,7 +138,7 @@ def test_build_then_status_in_a_new_folder(cgtkb, tmp_path):
     missing = cgtkb("sql", "FROM sylver_enders", "--dir", folder)
     assert (missing.returncode, "cgtkb build enders" in missing.stderr) == (1, True)
     built = cgtkb("build", "enders", "--frobenius", 7, "--dir", folder)
-    assert (built.returncode, built.stdout, "100%" in built.stderr) == (0, "", True)
+    assert (built.returncode, built.stdout, "rows ready" in built.stderr) == (0, "", True)
     status = cgtkb("status", "--dir", folder).stdout
     assert "sylver_enders: 10 rows" in status
     assert "the dataset sylver is not built" in status
