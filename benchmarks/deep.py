@@ -73,7 +73,7 @@ def speed(folder: Path) -> Iterator[Figure]:
 def certificates(folder: Path) -> Iterator[Figure]:
     """The time and memory that `cgtkb check` takes for each position.
 
-    Whole commands. `check` fails unless the closed set proves the position to be P.
+    Whole commands. `check` fails unless the certificate proves the position to be P.
     """
     path = folder / "proof.json"
     cgtkb("solve", "{13,16,140}", "--no-book", "--certificate", path, "--dir", folder / "warm")

@@ -7,33 +7,46 @@
 ('{4,5,11}', 'P')
 """
 
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
 from kb.core.errors import BadInput, OverBudget, TooLarge, quoted
 from kb.core.version import __version__
 from kb.sylver.answer import Answer
 from kb.sylver.certificates import closed_set, tree
 from kb.sylver.certificates.check import finite
-from kb.sylver.certificates.check.result import Checked, Rejected
+from kb.sylver.certificates.check.result import Checked, Rejected, Resolve
 from kb.sylver.certificates.files import FORMAT, VERSION, Certificate
 from kb.sylver.position import Position
 
+if TYPE_CHECKING:
+    from kb.sylver.prover.prover import Prover
 
-def certify(position: Position, answer: Answer) -> Certificate:
+
+def certify(
+    position: Position,
+    answer: Answer,
+    prover: "Prover | None" = None,
+    references: Collection[Position] | None = None,
+) -> Certificate:
     """A certificate for the answer, made within the current budget.
 
-    It cites published results only if the answer does.
+    It cites published results only if the answer does. What the `prover` of the answer holds is not
+    proved again. Given `references`, P-positions that have certificates, it may rest on those, and
+    it holds no closed set, so that it is small.
     """
     if answer.outcome is None:
         raise OverBudget("the outcome is unknown")
     if position.gcd == 1 and answer.basis.assumes:
         raise OverBudget("the outcome was not proved, but only cited")
-    if tree.needs_tree(position):
-        proof = tree.certify(position, answer, citations=bool(answer.basis.assumes))
+    if is_tree := tree.needs_tree(position) or references is not None:
+        proof = tree.certify(position, answer, prover=prover, references=references)
     else:
         complete = answer.winning_moves_complete
         proof = closed_set.certify(position, answer.winning_moves, complete=complete)
     return {
         "format": FORMAT,
-        "version": VERSION,
+        "version": VERSION if is_tree else 1,
         "written_by": f"cgtkb {__version__}",
         "position": position.label,
         "outcome": answer.outcome,
@@ -41,8 +54,11 @@ def certify(position: Position, answer: Answer) -> Certificate:
     }
 
 
-def check(certificate: Certificate) -> tuple[Position, Checked]:
-    """The position and what is proved of it. Raises Rejected at the first fault."""
+def check(certificate: Certificate, resolve: Resolve | None = None) -> tuple[Position, Checked]:
+    """The position and what is proved of it. Raises Rejected at the first fault.
+
+    Raises Unresolved if it rests on a certificate that `resolve` does not find.
+    """
     if not isinstance(text := certificate.get("position"), str):
         raise Rejected("the certificate names no position, as text such as {4,5,11}")
     try:
@@ -53,7 +69,7 @@ def check(certificate: Certificate) -> tuple[Position, Checked]:
         raise Rejected(f"the certificate's outcome is {quoted(str(claimed))}, and not N or P")
     proof = certificate.get("proof")
     if position.gcd != 1 or (isinstance(proof, dict) and "steps" in proof):
-        checked = tree.check(position, proof)
+        checked = tree.check(position, proof, resolve)
     else:
         checked = finite.check(position, proof)
     if checked.outcome != claimed:

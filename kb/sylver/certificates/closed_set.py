@@ -43,6 +43,11 @@ def certify(
     return part | {"members": _members(search, roots)}
 
 
+def least_win(position: Position) -> int:
+    """The least winning move, by search; 0 for a P-position."""
+    return Search().reply(_mask(position))
+
+
 def closed_set(positions: Iterable[Position]) -> dict[str, list[int]]:
     """One closed set that holds all these P-positions; far smaller than a set for each."""
     return _members(Search(), [_mask(position) for position in positions])

@@ -15,7 +15,7 @@ from kb.core.errors import BadInput, TooLarge, quoted
 from kb.text import encoding
 
 FORMAT = "cgtkb Sylver Coinage certificate"
-VERSION = 1
+VERSION = 2
 
 _GZIP = b"\x1f\x8b"
 _PIECE = 1 << 20

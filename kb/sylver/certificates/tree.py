@@ -9,25 +9,33 @@
 'P'
 """
 
-from typing import Any
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any
 
 from kb.sylver.answer import Answer
-from kb.sylver.certificates.check.result import Checked, Rejected
+from kb.sylver.certificates.check.result import Checked, Rejected, Resolve
 from kb.sylver.periodicity import costs
-from kb.sylver.periodicity.halves import shape_of
 from kb.sylver.position import Position
 from kb.sylver.search import session
 
+if TYPE_CHECKING:
+    from kb.sylver.prover.prover import Prover
+
 
 def needs_tree(position: Position) -> bool:
-    """Whether g is not 1, or a closed set would be too large and the automaton can stand in."""
-    if position.gcd != 1:
-        return True
-    return costs.of_search(position) > costs.SLOW_SEARCH and bool(shape_of(position.generators))
+    """Whether g is not 1, or a closed set would be too large."""
+    return position.gcd != 1 or costs.of_search(position) > costs.QUICK_SEARCH
 
 
-def certify(position: Position, answer: Answer, *, citations: bool = True) -> dict[str, Any]:
-    """Prove the answer again, within the current budget, and write down the proof.
+def certify(
+    position: Position,
+    answer: Answer,
+    *,
+    citations: bool = True,
+    prover: "Prover | None" = None,
+    references: Collection[Position] | None = None,
+) -> dict[str, Any]:
+    """Write down the proof of the answer. What the `prover` lacks is proved within the budget.
 
     It cites nothing that the answer does not assume, and nothing at all without `citations`.
     """
@@ -35,10 +43,11 @@ def certify(position: Position, answer: Answer, *, citations: bool = True) -> di
 
     if answer.outcome is None:
         raise Rejected(f"the outcome of {position} is unknown, so there is nothing to certify")
-    return TreeWriter(answer.basis.assumes if citations else ()).write(position, answer)
+    assumes = answer.basis.assumes if citations else ()
+    return TreeWriter(assumes, prover, references).write(position, answer)
 
 
-def check(position: Position, part: object) -> Checked:
+def check(position: Position, part: object, resolve: Resolve | None = None) -> Checked:
     """What the part proves of the position. Raises Rejected at the first fault."""
     from kb.sylver.certificates.check.tree import TreeChecker
 
@@ -47,7 +56,7 @@ def check(position: Position, part: object) -> Checked:
     if not isinstance(steps := part.get("steps"), dict) or position.label not in steps:
         raise Rejected(f"the proof has no step for {position}")
     checked = TreeChecker(steps).check(
-        position.generators, part["outcome"], part.get("members"), session.current().memory
+        position.generators, part["outcome"], part.get("members"), session.current().memory, resolve
     )
     if part.get("winning_moves", []) != list(checked.winning_moves):
         raise Rejected(f"the winning moves claimed for {position} are not those of its step")

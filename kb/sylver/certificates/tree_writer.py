@@ -1,17 +1,21 @@
 """Writing the tree of a certificate for g > 1 from the prover's nodes.
 
-An odd move is proved by a closed set where that is small, since checking one needs only the rules.
-Otherwise it is left to the automaton.
+A P-position with g = 1 goes in the closed set if that is small, since checking one needs only the
+rules. Otherwise the checker is sent the way that the solver went: by the automaton, or by search.
 """
 
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
+from kb.core.basis import Basis
 from kb.core.errors import OverBudget
 from kb.sylver.answer import Answer
 from kb.sylver.certificates import closed_set
 from kb.sylver.certificates.check.result import Rejected
 from kb.sylver.knowledge import shipped
+from kb.sylver.knowledge.deduction import Knowledge
+from kb.sylver.knowledge.facts import Fact
+from kb.sylver.knowledge.index import FactIndex
 from kb.sylver.periodicity import costs, levels
 from kb.sylver.periodicity.halves import shape_of
 from kb.sylver.position import Position
@@ -22,22 +26,44 @@ from kb.sylver.semigroup.gaps import bits, sieve
 
 Step = dict[str, Any]
 
-_SMALL_SEARCH = 10_000
+_SMALL_SEARCH = 1_000
+_BY_SEARCH = {"outcome": "P", "others": "search"}
+_BY_CERTIFICATE = {"outcome": "P", "by": "certificate"}
+
+
+def knowledge_of(references: Collection[Position]) -> Knowledge:
+    """What follows from these P-positions, each of which has a certificate."""
+    basis = Basis("stored", "it has a certificate")
+    return Knowledge([FactIndex(Fact(position, "P", (), basis) for position in references)])
 
 
 class TreeWriter:
-    """The writer of one tree. It proves the answer again, citing only what that `assumes`."""
+    """The writer of one tree, which cites only what the answer `assumes`.
 
-    def __init__(self, assumes: Collection[str]) -> None:
-        self._prover, self._assumes = Prover(), shipped.citing(assumes)
+    `references` are P-positions that it may rest on; given any collection, it makes no closed set.
+    What the `prover` only took from other knowledge is proved by a second one.
+    """
+
+    def __init__(
+        self,
+        assumes: Collection[str],
+        prover: Prover | None = None,
+        references: Collection[Position] | None = None,
+    ) -> None:
+        self._assumes, self._references = shipped.citing(assumes), set(references or ())
+        self._known, self._fresh = knowledge_of(self._references), Prover()
+        self._prover = prover or self._fresh
+        self._small = _SMALL_SEARCH if references is None else -1
         self._steps: dict[str, Step] = {}
         self._leaves: set[Position] = set()
 
     def write(self, position: Position, answer: Answer) -> dict[str, Any]:
         """The proof of the answer. Raises Rejected if the answer turns out to be false."""
-        root, wins = self._prover.node(position), list(answer.winning_moves)
         if position.gcd == 1:
-            return self._write_shapes(position, answer)
+            return self._write_finite(position, answer)
+        if self._prover.node(position).stored:
+            self._prover = self._fresh
+        root, wins = self._prover.node(position), list(answer.winning_moves)
         if answer.outcome == "N" and answer.winning_moves_complete and not root.is_complete:
             self._work(root, lambda: root.is_complete, every_move=True)
         for move in wins:
@@ -53,22 +79,35 @@ class TreeWriter:
             raise Rejected(f"{position} was taken to be {answer.outcome}, and is not")
         return self._part(position, answer)
 
-    def _write_shapes(self, position: Position, answer: Answer) -> dict[str, Any]:
-        """For g = 1. The proof of N holds the winning moves, and not that there is no other."""
+    def _write_finite(self, position: Position, answer: Answer) -> dict[str, Any]:
+        """For g = 1 nothing is proved again. Only search can show that no other move wins."""
         wins = list(answer.winning_moves)
+        if answer.outcome == "N" and not wins:
+            wins = [closed_set.least_win(position)]
+        step = self._steps[position.label] = self._finite_step(position)
         if wins:
-            self._steps[position.label] = {"outcome": "N", "winning_moves": wins}
-        for each in map(position.play, wins) if answer.outcome == "N" else [position]:
-            shape = shape_of(each.generators)
-            if shape is None or costs.of_search(each) <= _SMALL_SEARCH:
-                self._leaves.add(each)
-            elif any(levels.winning_moves(shape, self._prover.automaton)):
-                raise Rejected(f"{each} was taken to be P, and is not")
-            else:
-                self._steps[each.label] = {"outcome": "P", "shape": "automaton"}
-        if position.label not in self._steps:
-            raise OverBudget(f"no winning move of {position} is known")
+            is_complete = answer.winning_moves_complete and "others" in step
+            step = {"outcome": "N", "winning_moves": wins}
+            self._steps[position.label] = step | ({"others": "search"} if is_complete else {})
+        for option in map(position.play, wins):
+            self._write_leaf(option, self._finite_step(option))
         return self._part(position, answer)
+
+    def _finite_step(self, position: Position) -> Step:
+        """The step for a P-position with g = 1, by the cheaper method."""
+        price = costs.of_search(position)
+        shape = shape_of(position.generators) if price > costs.QUICK_SEARCH else None
+        if shape and levels.price(shape, self._prover.automaton) < price:
+            return {"outcome": "P", "shape": "automaton"}
+        return dict(_BY_SEARCH)
+
+    def _write_leaf(self, position: Position, step: Step) -> None:
+        if position in self._references:
+            self._steps[position.label] = dict(_BY_CERTIFICATE)
+        elif costs.of_search(position) <= self._small:
+            self._leaves.add(position)
+        else:
+            self._steps[position.label] = step
 
     def _part(self, position: Position, answer: Answer) -> dict[str, Any]:
         leaves = sorted(self._leaves, key=lambda leaf: leaf.generators)
@@ -117,7 +156,13 @@ class TreeWriter:
         if position.label in self._steps:
             return
         if position.gcd == 1 and node.outcome == "P":
-            self._leaves.add(position)
+            self._write_leaf(
+                position, self._finite_step(position) if node.stored else {**_BY_SEARCH}
+            )
+        elif position in self._references and not node.theorem and self._steps:
+            self._steps[position.label] = dict(_BY_CERTIFICATE)
+        elif node.stored and node.outcome and not node.theorem and not self._is_won(node):
+            self._write_afresh(node)
         elif node.theorem and not node.theorem.winning_moves:
             self._steps[position.label] = {"outcome": node.outcome, "theorem": _theorem(node)}
         elif node.outcome is None and (given := reading.given(node)) and given.basis:
@@ -130,13 +175,31 @@ class TreeWriter:
         else:
             self._write_moves(node, [], True)
 
+    def _is_won(self, node: ProofNode) -> bool:
+        """Whether a winning move is known, once those into the references have been listed."""
+        for move in self._known.of(node.position).wins:
+            self._prover.option(node, move)
+        return bool(node.wins)
+
+    def _write_afresh(self, node: ProofNode) -> None:
+        first, self._prover = self._prover, self._fresh
+        again = self._fresh.node(node.position)
+        if self._settle(again) != node.outcome:
+            raise Rejected(f"{node.position} was taken to be {node.outcome}, and is not")
+        self._write(again)
+        self._prover = first
+
     def _cost(self, node: ProofNode, move: int) -> tuple[int, int]:
-        """A small closed set is the plainest proof, and another tree the longest."""
+        """A theorem or a reference is the plainest proof, and another tree the longest."""
         option = self._prover.option(node, move)
+        if option.position in self._references:
+            return 0, move
         if option.position.gcd > 1:
-            return (0 if option.theorem else 3), move
+            return (0 if option.theorem else 4 if option.stored else 3), move
         price = self._prover.price(option)
-        return (1, price) if price <= _SMALL_SEARCH else (2, move)
+        if price <= self._small:
+            return 1, price
+        return (4 if option.stored and not node.is_settled_by_half(move) else 2), move
 
     def _write_moves(self, node: ProofNode, wins: Sequence[int], complete: bool) -> None:
         step = self._steps[node.position.label] = {"outcome": "N" if wins else "P"}

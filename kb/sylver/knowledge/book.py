@@ -1,6 +1,7 @@
 """The book: results that cgtkb has proved, shipped in data/sylver/book.csv.
 
-An entry assumes no citation and no other entry. `python -m scripts.book` proves and writes each.
+An entry assumes no citation, and no entry that was not checked before it. `python -m scripts.book`
+proves and writes each.
 """
 
 import csv

@@ -5,7 +5,9 @@ Each stage writes into the answer as it learns, so whatever was finished survive
 
 from __future__ import annotations
 
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
 from kb.core.basis import Basis
@@ -22,10 +24,24 @@ from kb.sylver.position import Position
 
 if TYPE_CHECKING:
     from kb.sylver.prover.lemmas import Keep
+    from kb.sylver.prover.prover import Prover
 
 # What is cheap is filled in however small the budget.
 _CHEAP_SECONDS = 0.5
 _SMALL = 100
+
+_provers: ContextVar[list[Prover] | None] = ContextVar("provers", default=None)
+
+
+@contextmanager
+def keeping_prover() -> Iterator[list[Prover]]:
+    """Keep the last prover that works in the block, for a certificate. It is put in the list."""
+    kept: list[Prover] = []
+    token = _provers.set(kept)
+    try:
+        yield kept
+    finally:
+        _provers.reset(token)
 
 
 def compute(
@@ -79,10 +95,10 @@ def _cheaply(numbers: tuple[int, ...]) -> AbstractContextManager[None]:
     return deducing(numbers) if is_small(numbers) else nullcontext()
 
 
-def prove(position: Position) -> Answer:
-    """The outcome, with a winning move for N, proved from nothing within the current budget.
+def prove(position: Position, knowledge: Knowledge | None = None) -> Answer:
+    """The outcome, with a winning move for N, proved within the current budget.
 
-    Raises OverBudget if that is not done.
+    It assumes nothing but the `knowledge`. Raises OverBudget if that is not done.
 
     >>> prove(Position.of(5, 7)).winning_moves
     (8,)
@@ -92,7 +108,7 @@ def prove(position: Position) -> Answer:
     if position.gcd == 1:
         play_finite.play(position, answer, outcome_only=True)
     else:
-        _play_infinite(position, answer, Knowledge(), True, None)
+        _play_infinite(position, answer, knowledge or Knowledge(), True, None)
     if answer.outcome is None:
         raise OverBudget("it is too large for search")
     return answer
@@ -127,6 +143,8 @@ def _play_infinite(
     from kb.sylver.prover.prover import Prover
 
     prover = Prover(knowledge=knowledge, keep=keep)
+    if (kept := _provers.get()) is not None:
+        kept[:] = [prover]
     root = prover.node(position)
     for move in () if root.theorem else knowledge.proved.of(position).wins:
         prover.option(root, move)

@@ -14,6 +14,7 @@ from kb.sylver.answer import Answer
 from kb.sylver.certificates import files
 from kb.sylver.certificates.certificate import certify
 from kb.sylver.knowledge.facts import Contradiction
+from kb.sylver.lookups.compute import keeping_prover
 from kb.sylver.lookups.stored import user_certificates, user_solves
 from kb.sylver.position import Position
 from kb.sylver.search.checkpoint import Checkpoint, claimed
@@ -75,12 +76,14 @@ class SolveJob:
             connected(self.scheduler, self.notify) as cluster,
             claimed(logs) as checkpoint,
             working_in(SearchSession(self.memory, checkpoint)),
+            keeping_prover() as provers,
         ):
             report = SolveReport(checkpoint)
             self._solve(position, store, cluster, report)
             if report.answer and target and not report.interrupted:
                 own = report.proved if report.proved and report.proved.outcome else report.answer
-                self._certify(position, own, target, store.folder, report)
+                make = partial(certify, position, own, next(iter(provers), None))
+                self._certify(make, target, store.folder, report)
             if self._has_all(report):
                 checkpoint.discard()
         return report
@@ -113,12 +116,14 @@ class SolveJob:
         report.failed |= notebook.failed
 
     def _certify(
-        self, position: Position, answer: Answer, target: Path, folder: Path, report: SolveReport
+        self, make: Callable[[], files.Certificate], target: Path, folder: Path, report: SolveReport
     ) -> None:
         try:
             with self.watching("certifying"), budget(max(self.seconds, _LEAST_SECONDS), now()):
-                files.write(target, certificate := certify(position, answer))
-                self._keep_copy(certificate, user_certificates.path_of(folder, position.label))
+                files.write(target, certificate := make())
+                self._keep_copy(
+                    certificate, user_certificates.path_of(folder, certificate["position"])
+                )
         except (Error, OSError, MemoryError) as error:
             cause = Stop.of(error).message if isinstance(error, MemoryError) else error
             self._fail(f"no certificate was written: {cause}", report)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -23,7 +25,9 @@ _BYTES_A_BYTE = 8
 
 
 def check(
-    file: Annotated[Path, typer.Argument(help="A certificate, or - for standard input.")],
+    file: Annotated[
+        list[Path], typer.Argument(help="Certificates, folders of them, or - for standard input.")
+    ],
     seconds: Annotated[float, typer.Option("--budget", help="Seconds to spend.")] = _SECONDS,
     citations: Annotated[
         bool, typer.Option(help="Whether to accept a proof that rests on published results.")
@@ -35,32 +39,48 @@ def check(
     as_json: Annotated[bool, typer.Option("--json", help="Print what is proved as JSON.")] = False,
     _: Annotated[Path | None, typer.Option("--dir", help="Not read: a proof stands alone.")] = None,
 ) -> None:
-    """Check a certificate from cgtkb solve, and say what it proves."""
-    from kb.sylver.certificates import certificate, files
+    """Check certificates from cgtkb solve, and say what each proves."""
+    from kb.sylver.certificates.collection import Collection
     from kb.sylver.search.session import SearchSession, working_in
 
     with reporting_errors(as_json):
         seconds, cap = checked_seconds(seconds), memory << 20
+        given = Collection(file, cap // _BYTES_A_BYTE)
+    start, status, is_several = now(), 0, given.paths != file[:1]
+    for path in given.paths:
+        where = f"{path}: " * is_several
         try:
-            given = files.read(file, cap // _BYTES_A_BYTE)
-            with (
-                solver_progress("checking"),
-                budget(seconds, now()),
-                working_in(SearchSession(cap)),
-            ):
-                position, checked = certificate.check(given)
-            if checked.assumes and not citations:
-                raise Rejected(f"it rests on the cited results on {' '.join(checked.assumes)}")
-        except Rejected as error:
-            note(bodies.error(error.code, str(error)) if as_json else f"rejected: {error}")
-            raise typer.Exit(1) from None
-        except (OverBudget, MemoryError) as error:
-            cause = Stop.of(error).message
-            raise OverBudget(f"the certificate is neither accepted nor rejected: {cause}") from None
-    if as_json:
-        print(jsontext.dumps({"position": position.label, **vars(checked)}))
-    else:
-        _print_checked(position, checked)
+            with reporting_errors(as_json), _giving_verdict(where, as_json):
+                with (
+                    solver_progress("checking"),
+                    budget(seconds, start),
+                    working_in(SearchSession(cap)),
+                ):
+                    position, checked = given.check(path)
+                if checked.assumes and not citations:
+                    raise Rejected(f"it rests on the cited results on {' '.join(checked.assumes)}")
+        except typer.Exit as failure:
+            status = max(status, failure.exit_code)
+            continue
+        if as_json:
+            print(jsontext.dumps({"position": position.label, **vars(checked), "file": str(path)}))
+        else:
+            print(printable(where), end="")
+            _print_checked(position, checked)
+    raise typer.Exit(status)
+
+
+@contextmanager
+def _giving_verdict(where: str, as_json: bool) -> Iterator[None]:
+    try:
+        yield
+    except Rejected as error:
+        message = f"{where}{error}"
+        note(bodies.error(error.code, message) if as_json else f"rejected: {message}")
+        raise typer.Exit(1) from None
+    except (OverBudget, MemoryError) as error:
+        cause = f"the certificate is neither accepted nor rejected: {Stop.of(error).message}"
+        raise OverBudget(where + cause) from None
 
 
 def _print_checked(position: Position, checked: Checked) -> None:

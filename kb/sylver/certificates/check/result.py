@@ -1,9 +1,10 @@
 """What checking a certificate gives: an account of what it proves, or a rejection."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from kb.core.errors import Error
+from kb.core.errors import Error, OverBudget
 
 
 class Rejected(Error):
@@ -12,11 +13,16 @@ class Rejected(Error):
     code = "rejected"
 
 
+class Unresolved(OverBudget):
+    """The proof rests on a certificate that was not found, so it is not known to hold."""
+
+
 @dataclass(frozen=True)
 class Checked:
     """What a certificate was found to prove.
 
     `verified` says what was verified and how, a line for each part. `assumes` lists cited results.
+    `rests_on` lists the positions that were taken from their own certificates.
 
     `winning_moves` are those proved to win, and `winning_moves_complete` says that every other
     move was proved to lose. `independent` says that no part was left to a solver: none ever is.
@@ -28,3 +34,8 @@ class Checked:
     assumes: tuple[str, ...] = ()
     winning_moves_complete: bool = False
     independent: bool = True
+    rests_on: tuple[str, ...] = ()
+
+
+# What the certificate of the position with this label was found to prove; None if there is none.
+Resolve = Callable[[str], Checked | None]

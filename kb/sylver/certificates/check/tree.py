@@ -6,7 +6,7 @@ Moves are played by `rules`. Only citations are read by code that the solver use
 
 import math
 from collections import Counter
-from typing import Any
+from typing import Any, Literal
 
 from kb.core.budget import tick
 from kb.core.errors import quoted
@@ -14,7 +14,7 @@ from kb.core.memory import Memory
 from kb.sylver import cited
 from kb.sylver.certificates.check import closed_set
 from kb.sylver.certificates.check.odd_moves import Claim, check_claims
-from kb.sylver.certificates.check.result import Checked, Rejected
+from kb.sylver.certificates.check.result import Checked, Rejected, Resolve, Unresolved
 from kb.sylver.certificates.check.rules import (
     THEOREMS,
     Numbers,
@@ -38,12 +38,16 @@ class TreeChecker:
         self._outcomes: dict[Numbers, str] = {}
         self._waiting: list[Numbers] = []
         self._leaves: list[Numbers] = []
+        self._searched: list[tuple[Numbers, list[int]]] = []
+        self._referred: list[Numbers] = []
         self._claims: list[Claim] = []
         self._theorems: Counter[str] = Counter()
         self._assumes: set[str] = set()
         self._moves = 0
 
-    def check(self, root: Numbers, outcome: str, members: object, memory: Memory) -> Checked:
+    def check(
+        self, root: Numbers, outcome: str, members: object, memory: Memory, resolve: Resolve | None
+    ) -> Checked:
         """What the steps prove of the root."""
         self._require(root, outcome)
         for numbers in self._waiting:
@@ -51,6 +55,9 @@ class TreeChecker:
             self._check_step(numbers, self._outcomes[numbers])
         if spare := self._steps.keys() - map(label, self._waiting):
             raise Rejected(f"the step for {quoted(str(min(spare)))} is no part of the proof")
+        if root in self._referred:
+            raise Rejected(f"the certificate of {label(root)} rests on itself")
+        rests_on = self._check_references(resolve)
         answered = closed_set.check_closed(members, map(closed_set.gaps, self._leaves))
         lines = [
             f"the tree (positions with a step: {len(self._steps):,}; moves: {self._moves:,}): "
@@ -62,6 +69,11 @@ class TreeChecker:
                 "every move and reply was played by the rules, with no search or theorem"
             )
         lines += check_claims(self._claims, memory)
+        lines += self._check_by_search(memory)
+        if rests_on:
+            lines.append(
+                f"what it rests on was checked by its own certificate: {' '.join(rests_on)}"
+            )
         lines += [
             f"the conditions of {THEOREMS[name]} (uses: {count:,}); the theorem is not proved here"
             for name, count in sorted(self._theorems.items())
@@ -71,7 +83,44 @@ class TreeChecker:
         step = self._steps[label(root)]
         wins, assumes = tuple(sorted(set(step.get("winning_moves", ())))), sorted(self._assumes)
         complete = outcome == "P" or "others" in step
-        return Checked("P" if outcome == "P" else "N", wins, tuple(lines), tuple(assumes), complete)
+        proved: Literal["N", "P"] = "P" if outcome == "P" else "N"
+        return Checked(proved, wins, tuple(lines), tuple(assumes), complete, rests_on=rests_on)
+
+    def _check_references(self, resolve: Resolve | None) -> tuple[str, ...]:
+        missing = []
+        for numbers in sorted(self._referred):
+            name, needed = label(numbers), self._outcomes[numbers]
+            if not resolve or not (checked := resolve(name)):
+                missing.append(name)
+            elif checked.outcome != needed:
+                raise Rejected(
+                    f"the proof needs {name} to be {needed}, and it is {checked.outcome}"
+                )
+            else:
+                self._assumes.update(checked.assumes)
+        if missing:
+            raise Unresolved(f"it rests on certificates that were not found: {' '.join(missing)}")
+        return tuple(map(label, sorted(self._referred)))
+
+    def _check_by_search(self, memory: Memory) -> list[str]:
+        if not self._searched:
+            return []
+        from kb.sylver.certificates.check.search import OwnSearch
+
+        search = OwnSearch(memory)
+        for numbers, wins in self._searched:
+            name, legal = label(numbers), closed_set.gaps(numbers)
+            if not legal:
+                raise Rejected(f"{name} is not P: whoever named 1 has lost")
+            if not wins and (reply := search.reply(legal)):
+                raise Rejected(f"in {name}, search shows that {reply} wins")
+            for move in closed_set.moves(legal) if wins else ():
+                if move not in wins and not search.reply(closed_set.after(legal, move, name)):
+                    raise Rejected(f"in {name}, search shows that {move} wins")
+        return [
+            f"positions with g = 1 ({len(self._searched):,}): settled by the checker's own search, "
+            "which uses no theorem and shares no code with the solver"
+        ]
 
     def _require(self, numbers: Numbers, outcome: str) -> None:
         if numbers not in self._outcomes:
@@ -97,6 +146,8 @@ class TreeChecker:
             self._theorems[step["theorem"]] += 1
         elif step == {"outcome": "P", "shape": "automaton"}:
             self._claims.append(_shape_claim(numbers))
+        elif step == {"outcome": outcome, "by": "certificate"}:
+            self._referred.append(numbers)
         elif step.keys() <= {"outcome", "winning_moves", "others", "automaton"}:
             self._check_moves(numbers, step)
         else:
@@ -111,7 +162,9 @@ class TreeChecker:
                 raise Rejected(f"in {name}, {quoted(str(move))} is not a legal move above 1")
         claim = _claim(numbers, step) if "automaton" in step else None
         others: list[int] = []
-        if "others" in step or not wins:
+        if step.get("others") == "search" and math.gcd(*numbers) == 1:
+            self._searched.append((numbers, wins))
+        elif "others" in step or not wins:
             others = self._moves_in_doubt(numbers, step.get("others"), claim)
         for move in sorted({*wins, *others}):
             if not (claim and move % 2 and move <= claim.level):

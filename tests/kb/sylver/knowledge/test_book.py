@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from kb.sylver import Position, lookup
+from kb.sylver.certificates.collection import Collection
 from kb.sylver.knowledge import book
 from loaders.runner.verify import verify
 from scripts import book as command
@@ -20,6 +21,20 @@ def test_the_command_writes_what_it_proves_and_says_how_it_was_checked(tmp_path)
     assert list(small.winning_moves) == definitions.winning_moves(definitions.legal_moves([5, 7]))
     assert (small.command, small.checked) == ("python -m scripts.book 5,7", "independent")
     assert (long.position, long.outcome, long.checked) == (Position.of(8, 10, 22), "P", None)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_an_entry_rests_on_checked_ones_and_is_checked_later_with_no_second_proof(
+    tmp_path, monkeypatch
+):
+    chosen = ["--file", str(tmp_path / "book.csv")]
+    command.main(["8 10 12 14", *chosen])
+    command.main(["8 10 22", "--check", "0", *chosen])
+    monkeypatch.delattr(command, "proved")
+    assert command.main(["--unchecked", "100", *chosen]) == 0
+    assert {entry.checked for entry in book.read(tmp_path / "book.csv").values()} == {"independent"}
+    path = tmp_path / "certificates" / "sylver-8-10-22.json"
+    assert Collection([path], 1 << 20).check(path)[1].rests_on == ("{8,10,12,14}",)
 
 
 def test_an_answer_from_the_book_says_so_and_can_be_refused(tmp_path):

@@ -2,4 +2,5 @@
 
 - `ideals`: lists and ranks the ideals of a half, in Kunz coordinates.
 - `even_moves`, `odd_moves`: which shapes of a half are P, for a stretch of levels.
+- `masks`: the search of a position with g = 1.
 """
