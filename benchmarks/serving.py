@@ -62,11 +62,8 @@ def against_datasette(folder: Path) -> Iterator[Figure]:
 def command_line(folder: Path) -> Iterator[Figure]:
     cgtkb("build", "--dir", folder)
     for lookup in _STORED_LOOKUPS:
-        commands = (
-            [*CGTKB, *lookup.split(), "--dir", folder],
-            [sys.executable, "-c", "import duckdb"],
-        )
-        runs = [partial(subprocess.check_output, command) for command in commands]
+        command = *CGTKB, *lookup.split(), "--dir", str(folder)
+        runs = [partial(subprocess.check_output, each) for each in (command, _LEAST_COMMAND)]
         times = [list(map(seconds, runs)) for _ in range(2 * _ROUNDS + 1)]
         mine, least = map(statistics.median, zip(*times, strict=True))
         detail = f"{mine:.2f} s against {least:.2f} s, from start to exit"

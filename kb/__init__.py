@@ -99,18 +99,27 @@ def answer_list(
     keep_columns: bool = False,
     budget: float = DEFAULT_SECONDS,
     folder: str | PathLike[str] | None = None,
+    workers: int = 1,
     **parameters: object,
 ) -> str:
     """The CSV that `cgtkb batch` writes for a file of inputs. A bad line has its error in its row.
 
-    `parameters` are the lookup's others, such as `play="misere"`.
+    `parameters` are the lookup's others, such as `play="misere"`. With more `workers`, lines are
+    computed in that many new processes, so a script needs the usual `if __name__ == "__main__"`.
     """
     from pathlib import Path
 
     from kb.batch.local import prepare
 
     given = {name: str(value) for name, value in parameters.items() if value is not None}
-    found, table = prepare(
-        subject, Path(file), given, columns=[column], sheet=sheet, budget=budget, folder=folder
-    )
-    return "".join(table.lines(found.inputs, found.headings if keep_columns else ()))
+    with prepare(
+        subject,
+        Path(file),
+        given,
+        columns=[column],
+        sheet=sheet,
+        budget=budget,
+        folder=folder,
+        workers=workers,
+    ) as (found, table):
+        return "".join(table.lines(found.inputs, found.headings if keep_columns else ()))

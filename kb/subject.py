@@ -39,6 +39,13 @@ class Parameter:
     required: bool = True
 
 
+class Joined(NamedTuple):
+    """Many answers: the place of each in a list, and a column for each field that is not None."""
+
+    places: Sequence[int]
+    fields: Mapping[str, Sequence[Any]]
+
+
 @dataclass(frozen=True)
 class Lookup(Generic[Question, Answer]):
     """One kind of question. Its answer is a dataclass with a `basis`.
@@ -49,6 +56,8 @@ class Lookup(Generic[Question, Answer]):
     Lines that could each be the first parameter are refused as a list, unless `parse` itself
     tells a list from one input on several lines, as `reads_lines` says.
     With `searches_on_request` the budget is 0 by default, and is spent whatever is stored.
+    `joined` takes a batch's values of the first parameter, and answers at once any that it can as
+    `stored` would, whatever the other parameters are.
     """
 
     route: str
@@ -62,6 +71,7 @@ class Lookup(Generic[Question, Answer]):
     upload: str | None = None
     reads_lines: bool = False
     searches_on_request: bool = False
+    joined: Callable[[Store, Sequence[str]], Joined] | None = None
 
     @property
     def default_seconds(self) -> float:

@@ -1,19 +1,29 @@
-"""A batch that is answered in this process, for the command line and for Python."""
+"""A batch that is answered without a server, for the command line and for Python."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from functools import partial
+from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import Any
 
 from kb.batch import inputs
+from kb.batch.answering import Answerer
 from kb.batch.table import AnswerSheet, lookup_for
-from kb.core.budget import checked_seconds
+from kb.core.budget import checked_seconds, now
 from kb.core.errors import BadInput
 from kb.store.folder import Folder
+from kb.subject import Lookup
 from kb.text import encoding, workbook
+from kb.workers.pool import Pool
+from kb.workers.worker import JobContext
 
 # From this many lines on, loading a table's index takes less time than a query for each line.
-_WORTH_AN_INDEX = 500
+_WORTH_AN_INDEX = 200
+_SECONDS_TO_START = 1.0
 
 
+@contextmanager
 def prepare(
     subject: str,
     file: Path,
@@ -23,8 +33,13 @@ def prepare(
     sheet: str | None,
     budget: float,
     folder: Folder,
-) -> tuple[inputs.Inputs, AnswerSheet]:
-    """Read a list, and make the sheet that answers it. `given` are the lookup's other arguments."""
+    workers: int,
+) -> Iterator[tuple[inputs.Inputs, AnswerSheet]]:
+    """Read a list, and yield the sheet that answers it. `given` are the lookup's other arguments.
+
+    With more than one worker, lines are computed in that many processes once they have taken longer
+    here than those take to start.
+    """
     from kb.store.datasets import Store
 
     lookup, seconds = lookup_for(subject), checked_seconds(budget)
@@ -34,4 +49,32 @@ def prepare(
     listed = workbook.load(encoding.read_bytes(file), sheet)
     found = inputs.read(listed, lookup, inputs.column_names(columns))
     store = Store(folder, resident=len(found.inputs) >= _WORTH_AN_INDEX)
-    return found, AnswerSheet(lookup, given, lambda asked: lookup.answer(asked, store, seconds))
+    spent = 0.0
+
+    def read(question: object) -> Any:
+        nonlocal spent
+        answer = lookup.read(question, store, seconds)
+        if answer is None and (workers <= 1 or spent < _SECONDS_TO_START):
+            began = now()
+            answer = lookup.compute(store, question, seconds)
+            spent += now() - began
+        return answer
+
+    def compute(question: object) -> Any:
+        with pool.worker() as worker:
+            return worker.call(None, _compute, lookup, question, seconds)
+
+    with closing(Pool(workers, partial(_Context, store.folder))) as pool:
+        yield found, AnswerSheet(lookup, given, Answerer(store, read, compute, max(workers, 1)))
+
+
+class _Context(JobContext):
+    def __init__(self, folder: Path, pipe: Connection, scratch: Path) -> None:
+        from kb.store.datasets import Store
+
+        super().__init__(pipe, scratch)
+        self.store = Store(folder)
+
+
+def _compute(context: _Context, lookup: Lookup[Any, Any], question: object, seconds: float) -> Any:
+    return lookup.compute(context.store, question, seconds)

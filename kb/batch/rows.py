@@ -14,7 +14,7 @@ _NUMBER = re.compile(r"([0-9]+)(?:\.0+)?")
 _SYMBOL = re.compile(r"[^\W\d_]|[^\W\d_]+[ _]?[0-9]{1,3}")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Input:
     """One line of a batch: the text to look up, or the line and the reason why it has none.
 
@@ -60,8 +60,8 @@ class Layout:
 
     def is_comment(self, record: Record) -> bool:
         """Whether a row is a comment. `#1 seed` is data, but `#4 5` is an input commented out."""
-        if not record.is_comment or not record.cells:
-            return record.is_comment
+        if not (is_marked := record.is_comment) or not record.cells:
+            return is_marked
         first, picked = record.filled[0], self.picked(record)
         if not re.match(r"#[^\s#]", first):
             return True
@@ -88,6 +88,8 @@ class Layout:
         return names + [""] * (max(used, default=0) - len(names))
 
     def _text_and_error(self, record: Record) -> tuple[str, str | None]:
+        if self._is_one_column and len(record.cells) == 1 and record.cells[0] and not record.held:
+            return self._with_spaces(record, record.cells[0]), None
         if cause := self._fault(record) or self._changed_by_workbook(record):
             return record.text.strip(), cause
         cells = self.picked(record)
@@ -108,10 +110,15 @@ class Layout:
 
     def _with_spaces(self, record: Record, cell: str) -> str:
         """Return a cell with the spaces round it, if they are needed, as a board's may be."""
-        if f" {cell}" not in record.text and f"{cell} " not in record.text:
+        if cell is record.text or (f" {cell}" not in record.text and f"{cell} " not in record.text):
             return cell
         spaced, takes = record.untrimmed(cell), self.game.lookup.takes
         return spaced if not takes(cell) and takes(spaced) else cell
+
+    @cached_property
+    def _is_one_column(self) -> bool:
+        """Whether a row of one cell needs no more checks."""
+        return not any(self.places) and not (self.header and len(self.header.cells) > 1)
 
     @cached_property
     def _headed(self) -> Sequence[int]:

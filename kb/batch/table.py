@@ -1,18 +1,26 @@
 """Writing the answers of a batch as CSV."""
 
-import csv
+import re
 import typing
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import is_dataclass
-from functools import partial
-from typing import Any, cast
+from functools import partial, reduce
+from itertools import repeat
+from operator import is_
+from typing import Any
 
+from kb.batch.answering import Answerer
 from kb.batch.rows import Input
-from kb.core.errors import Error, NotFound, quoted
+from kb.core.errors import BadInput, Error, NotBuilt, NotFound, quoted
 from kb.registry import GAMES
-from kb.subject import Lookup
+from kb.subject import Joined, Lookup
 from kb.text import jsontext
-from kb.text.formulas import as_text
+from kb.text.formulas import FORMULA_STARTS, as_text
+
+_LINES_A_JOIN = 25_000
+_WORTH_A_JOIN = 200
+_NEEDS_QUOTES = re.compile('[,"\r\n]')
 
 # The games, by the names of their commands.
 SUBJECTS = {game.command or game.route: game for game in GAMES.values()}
@@ -33,43 +41,89 @@ class AnswerSheet:
     """
 
     def __init__(
-        self, lookup: Lookup[Any, Any], arguments: Mapping[str, str], answer: Callable[[Any], Any]
+        self, lookup: Lookup[Any, Any], arguments: Mapping[str, str], answerer: Answerer
     ) -> None:
         self.failures = 0
         left_out = GAMES[lookup.route].not_in_batch
-        self._lookup, self._arguments, self._answer = lookup, dict(arguments), answer
+        self._lookup, self._arguments, self._answerer = lookup, dict(arguments), answerer
         self._paths = [path for path in _paths(lookup.answer_type) if path[0] not in left_out]
         # A bad argument is one error for the whole list, not one for each line.
-        self._question(lookup.parameters[0].example)
+        self._question(Input(0, lookup.parameters[0].example))
 
     def lines(
         self,
-        inputs: Iterable[Input],
+        inputs: Sequence[Input],
         kept: Sequence[str] = (),
         progress: Callable[[int], None] = lambda _: None,
     ) -> Iterator[str]:
-        """Yield the header, then each input's row as soon as it is answered.
+        """Yield the header, then the inputs' rows, several at a time, as they are answered.
 
         `kept` are the headings of the list's own columns, if they are to stand after `line`.
         `progress` is told how many lines have been answered.
         """
         ours = ["input", *map("_".join, self._paths), "error"]
-        yield _line(["line", *_distinct(kept, ["line", *ours]), *ours])
-        for done, each in enumerate(inputs, 1):
-            answer, error = None, each.error
-            if error is None:
-                try:
-                    answer = self._answer(self._question(each.text))
-                except Error as failure:
-                    error = str(failure)
-            self.failures += error is not None
-            progress(done)
-            own = (*each.cells, *[""] * len(kept))[: len(kept)]
-            fields = (_at(answer, path) for path in self._paths)
-            yield _line([each.line, *own, each.text, *fields, error])
+        yield ",".join(map(_cell, ["line", *_distinct(kept, ["line", *ours]), *ours])) + "\n"
+        done = 0
+        for first in range(0, len(inputs), _LINES_A_JOIN):
+            for rows in self._in_order(inputs[first : first + _LINES_A_JOIN], len(kept)):
+                progress(done := done + len(rows))
+                yield "\n".join([*rows, ""])
 
-    def _question(self, text: str) -> object:
-        return self._lookup.question(self._arguments | {self._lookup.parameters[0].name: text})
+    def _in_order(self, inputs: Sequence[Input], kept: int) -> Iterator[list[str]]:
+        """Yield runs of rows. A join answers the lines that it can, and the rest fill its gaps."""
+        rows = [""] * len(inputs)
+        places, fields = self._joined(inputs)
+        found = self._rows([inputs[at] for at in places], fields, [None] * len(places), kept)
+        for place, row in zip(places, found, strict=True):
+            rows[place] = row
+        gaps, filled = [*(place for place, row in enumerate(rows) if not row), len(rows)], 0
+        if gaps[0]:
+            yield rows[: gaps[0]]
+        rest = [inputs[place] for place in gaps[:-1]]
+        with closing(self._answerer.runs(rest, self._question)) as runs:
+            for answers in runs:
+                start, filled = filled, filled + len(answers)
+                found = self._rows_of(rest[start:filled], answers, kept)
+                for place, row in zip(gaps[start:filled], found, strict=True):
+                    rows[place] = row
+                yield rows[gaps[start] : gaps[filled]]
+
+    def _joined(self, inputs: Sequence[Input]) -> Joined:
+        store = self._answerer.store
+        if self._lookup.joined and store.resident and len(inputs) >= _WORTH_A_JOIN:
+            with suppress(NotBuilt):
+                return self._lookup.joined(store, ["" if x.error else x.text for x in inputs])
+        return Joined([], {})
+
+    def _question(self, line: Input) -> object:
+        if line.error:
+            raise BadInput(line.error)
+        return self._lookup.question(self._arguments | {self._lookup.parameters[0].name: line.text})
+
+    def _rows_of(self, inputs: Sequence[Input], answers: list[Any], kept: int) -> Iterator[str]:
+        errors = [str(each) if isinstance(each, Error) else None for each in answers]
+        self.failures += len(errors) - errors.count(None)
+        whole = [None if isinstance(each, Error) else each for each in answers]
+        fields = {name: _field(whole, name) for name, *inner in self._paths if not inner}
+        return self._rows(inputs, fields, errors, kept)
+
+    def _rows(
+        self,
+        inputs: Sequence[Input],
+        fields: Mapping[str, Sequence[Any]],
+        errors: Sequence[str | None],
+        kept: int,
+    ) -> Iterator[str]:
+        """Write rows a column at a time, which is several times quicker than a cell at a time."""
+        nothing = [None] * len(inputs)
+        columns = [
+            *(["".join(each.cells[at : at + 1]) for each in inputs] for at in range(kept)),
+            [each.text for each in inputs],
+            *(reduce(_field, inner, fields.get(name, nothing)) for name, *inner in self._paths),
+            errors,
+        ]
+        numbers = [str(each.line) for each in inputs]
+        return map(",".join, zip(numbers, *map(_cells, columns), strict=True))
 
 
 def _distinct(headings: Sequence[str], ours: Iterable[str]) -> Iterator[str]:
@@ -108,22 +162,44 @@ def _at(value: object, path: tuple[str, ...]) -> object:
     return value
 
 
-class _Echo:
-    """A file for csv.writer, whose `writerow` then returns the line."""
-
-    def write(self, line: str) -> str:
-        return line
+def _field(owners: Sequence[Any], name: str) -> Sequence[Any]:
+    return [None if owner is None else getattr(owner, name) for owner in owners]
 
 
-def _line(values: Iterable[object]) -> str:
-    return cast(str, csv.writer(_Echo(), lineterminator="\n").writerow(map(_cell, values)))
+def _cells(values: Sequence[Any]) -> Iterable[str]:
+    """Return the cells of a column."""
+    if isinstance(values, jsontext.Written):
+        return _all_quoted(values)
+    if values and all(map(is_, values, repeat(values[0]))):
+        return [_cell(values[0])] * len(values)
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds.isdisjoint((str, int, bool)):
+        return _all_quoted(["" if text == "null" else text for text in jsontext.each(values)])
+    if kinds == {str} and None not in values and {x[:1] for x in values}.isdisjoint(FORMULA_STARTS):
+        return _all_quoted(values)
+    if len(kinds) > 1:
+        return map(_cell, values)
+    return map({value: _cell(value) for value in set(values)}.__getitem__, values)
 
 
 def _cell(value: object) -> str:
     if value is None:
         return ""
     if isinstance(value, str):
-        return as_text(value)
+        return _quoted(as_text(value))
     if isinstance(value, bool):
         return "true" if value else "false"
-    return str(value) if isinstance(value, int) else jsontext.dumps(value)
+    return str(value) if isinstance(value, int) else _quoted(jsontext.dumps(value))
+
+
+def _all_quoted(cells: Sequence[str]) -> Iterable[str]:
+    if any(map("".join(cells).__contains__, '"\r\n')):
+        return map(_quoted, cells)
+    return [f'"{cell}"' if "," in cell else cell for cell in cells]
+
+
+def _quoted(cell: str) -> str:
+    """Quote a cell if it needs it. The csv module would take as long as all the rest of a row."""
+    if "," in cell or _NEEDS_QUOTES.search(cell):
+        return '"' + cell.replace('"', '""') + '"'
+    return cell

@@ -17,7 +17,7 @@ _POSITION = ListNotation(
     entry=rf"{DOTS}|(?:(?!{DOTS})[^\s,;])++",
 )
 # Numbers below 100 with the same gap between each two, which can be read in one way only.
-_SIMPLE = re.compile(
+SIMPLE = re.compile(
     r"(\{)?(?P<list>[1-9][0-9]?(?P<gap>, ?| )[1-9][0-9]?(?:(?P=gap)[1-9][0-9]?){0,98}+)(?(1)\})"
 )
 _SMALL = {str(number): number for number in range(1, 100)}
@@ -66,7 +66,7 @@ def parse_numbers(text: str) -> tuple[int, ...]:
     >>> parse_numbers("U = 2·{8,10,...,14} + 5")
     (5, 16, 20, 24, 28)
     """
-    if simple := _SIMPLE.fullmatch(text):  # SQL and batches read labels by the million.
+    if simple := SIMPLE.fullmatch(text):  # SQL and batches read labels by the million.
         return tuple(sorted(set(map(_SMALL.__getitem__, simple["list"].split(simple["gap"])))))
     if _PLAIN.fullmatch(text):
         return tuple(sorted(set(_POSITION.numbers(text, _move))))

@@ -4,6 +4,7 @@ import re
 
 # A spreadsheet runs a cell that starts with one of these, unless it is a plain number.
 FORMULA_STARTS = "=+-@\t\r"
+_STARTS = tuple(FORMULA_STARTS)
 PLAIN_NUMBER = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
 
 
@@ -13,5 +14,5 @@ def as_text(cell: str) -> str:
     >>> as_text("=1+1"), as_text("-1")
     ("'=1+1", '-1')
     """
-    is_formula = cell.startswith(tuple(FORMULA_STARTS)) and not re.fullmatch(PLAIN_NUMBER, cell)
+    is_formula = cell.startswith(_STARTS) and not re.fullmatch(PLAIN_NUMBER, cell)
     return f"'{cell}" if is_formula else cell

@@ -1,15 +1,21 @@
 """Writing JSON. An integer beyond 2^53 is a string, because many readers would round it."""
 
 import json
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from msgspec.json import Encoder
 
 EXACT = 2**53
 
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=vars).encode
 _DIGITS_TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+
+
+class Written(list[str]):
+    """Many values, each of which is already written as JSON."""
 
 
 def dumps(value: object) -> str:
@@ -31,17 +37,33 @@ def encoded(answer: object) -> bytes:
     >>> encoded({"moves": (2, 3)}), encoded([2**60])
     (b'{"moves":[2,3]}', b'["1152921504606846976"]')
     """
-    with suppress(UnicodeEncodeError):  # A text may hold half of a surrogate pair.
-        if (text := _quick_encoder()(answer)).isascii() and not _has_long_number(text):
-            return text
-    return dumps(answer).encode()
+    return _quickly(_quick_encoder().encode, answer) or dumps(answer).encode()
+
+
+def each(parts: Sequence[object]) -> list[str]:
+    """As `encoded`, for each of many parts of answers.
+
+    >>> each([(2, 3), None]), each([[2**60]])
+    (['[2,3]', 'null'], ['["1152921504606846976"]'])
+    """
+    lines = _quickly(_quick_encoder().encode_lines, parts)
+    return lines.decode().splitlines() if lines else list(map(dumps, parts))
+
+
+def _quickly(encode: Callable[[Any], bytes], value: object) -> bytes | None:
+    """What msgspec writes, if `dumps` would write the same."""
+    try:
+        text = encode(value)
+    except UnicodeEncodeError:  # A text may hold half of a surrogate pair.
+        return None
+    return text if text.isascii() and not _has_long_number(text) else None
 
 
 @cache
-def _quick_encoder() -> Callable[[object], bytes]:
-    import msgspec.json
+def _quick_encoder() -> "Encoder":
+    from msgspec.json import Encoder
 
-    return msgspec.json.encode
+    return Encoder()
 
 
 def _has_long_number(text: bytes) -> bool:

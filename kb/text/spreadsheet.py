@@ -25,6 +25,10 @@ _COMMENT = re.compile(r'[\s,;"]*#')
 # What a spreadsheet shows for a formula that failed, as in #N/A, #NAME? and #DIV/0!.
 _ERROR_VALUE = re.compile(r"#(?:N/[AD]|N[ABV]|[¿¡]?[A-ZÄÖÜ][A-ZÄÖÜ/0_]*[!?]|GETTING_DATA)")
 _EMPTY = re.compile(r'[\s,;"]*')
+# In a long list most lines are plainly one cell, which is quicker to see than to split.
+_ONE_CELL = re.compile(
+    r'\{[0-9,]{1,999}\}|"(?P<quoted>\{[0-9, ]{1,999}\})"|[0-9][0-9. ]{0,999}(?<! )'
+)
 _MOST_LINES_IN_A_RECORD = 50
 
 # How a workbook holds a cell that may differ from what was typed: as a number with a fraction, a
@@ -32,7 +36,7 @@ _MOST_LINES_IN_A_RECORD = 50
 Held = Literal["decimal", "rounded", "date", "formula"]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # Freezing it would add a third to the time to read a long list.
 class Record:
     """One row of a sheet. A row longer than LONGEST_LINE has no cells.
 
@@ -54,7 +58,7 @@ class Record:
     @property
     def is_comment(self) -> bool:
         """Whether the row starts with a # that is neither an error value nor a cell of its own."""
-        if not _COMMENT.match(self.text):
+        if "#" not in self.text or not _COMMENT.match(self.text):
             return False
         first, *rest = self.filled or ["#"]
         return not (_ERROR_VALUE.fullmatch(first) or (first == "#" and rest))
@@ -84,13 +88,15 @@ class Sheet:
     def lines(self) -> Iterator[tuple[int, str]]:
         """Yield each line with its number, from 1, except a `sep=` line."""
         for number, text in enumerate(self._lines, 1):
-            if not _DECLARATION.fullmatch(text.strip(" ")):
+            if "=" not in text or not _DECLARATION.fullmatch(text.strip(" ")):
                 yield number, text
 
     def records(self) -> Iterator[Record]:
         """Yield each line that is not blank, split at the delimiter that suits that line."""
         for number, text in self.lines():
-            if not _EMPTY.fullmatch(text):
+            if not self._declared and (one := _ONE_CELL.fullmatch(text)):
+                yield Record(number, text, (one["quoted"] or text,), ",")
+            elif not _EMPTY.fullmatch(text):
                 yield _record(number, text, self._declared or _line_delimiter(text))
 
     def rows_after(self, header: Record) -> Iterator[Record]:

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so a lookup starts quickly."""
 
+import atexit
 import gc
 import io
 import os
@@ -78,6 +79,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     # Importing makes many objects and little garbage. Collecting it took a sixth of a lookup.
     gc.set_threshold(_OBJECTS_A_COLLECTION)
+    atexit.register(gc.freeze)  # Nor need anything be collected as the process ends.
     if lookup := plain_lookup(sys.argv[1:]):
         sys.exit(_status_of(lookup))
     _app()(prog_name="cgtkb")
@@ -93,6 +95,4 @@ def _status_of(command: Callable[[], None]) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    finally:
-        gc.freeze()  # The process is about to end, so nothing needs collecting.
     return 0

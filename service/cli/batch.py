@@ -1,8 +1,10 @@
 """The command `batch`, which looks up every line of a file."""
 
 import io
+import os
 import sys
 from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -60,9 +62,13 @@ def batch(
         float, typer.Option(help="Seconds to spend on each line whose answer is not stored.")
     ] = DEFAULT_SECONDS,
     folder: Dir = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(min=1, max=1024, help="Lines to compute at once. [default: the cores]"),
+    ] = None,
 ) -> None:
     """Answer a list of inputs, as CSV. A bad line gets its error in its row, and exit status 1."""
-    with reporting_errors():
+    with reporting_errors(), ExitStack() as held:
         flags = {
             "play": play,
             "citations": "false" if no_citations else None,
@@ -73,9 +79,17 @@ def batch(
         for name, value in assigned(parameters):
             if given.setdefault(name, value) != value:
                 raise BadInput(f"{name} is given two values")
-        found, table = local.prepare(
-            subject, file, given, columns=columns or (), sheet=sheet, budget=budget, folder=folder
+        sheets = local.prepare(
+            subject,
+            file,
+            given,
+            columns=columns or (),
+            sheet=sheet,
+            budget=budget,
+            folder=folder,
+            workers=workers or os.cpu_count() or 1,
         )
+        found, table = held.enter_context(sheets)
         _say_how_it_was_read(found)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")

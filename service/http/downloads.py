@@ -3,7 +3,7 @@
 import logging
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 from flask import Response, request
 
 from kb.batch import inputs
+from kb.batch.answering import Answerer
 from kb.batch.table import AnswerSheet, lookup_for
 from kb.core.errors import BadInput, Busy, Error, OverBudget
 from kb.query.export.download import Download, Export
@@ -71,17 +72,19 @@ def answers(
     seconds, allowed = arguments.budget(given), backend.settings.export_seconds
     deadline = time.monotonic() + allowed
 
-    def answer(question: object) -> Any:
+    def in_time(answer: Callable[[Lookup[Any, Any], Any, float], Any], question: object) -> Any:
         while (left := deadline - time.monotonic()) > 0:
             try:
-                return backend.answer(lookup, question, min(seconds, left))
+                return answer(lookup, question, min(seconds, left))
             except Busy:
                 time.sleep(1)
         raise OverBudget(f"the batch passed its limit of {allowed:g} s; send this line again")
 
+    read, compute = partial(in_time, backend.stored), partial(in_time, backend.computed)
+    answerer = Answerer(backend.store, read, compute, backend.settings.long_lane)
     with ExitStack() as held:
         held.enter_context(backend.long_requests.place())
-        table = AnswerSheet(lookup, given, answer)
+        table = AnswerSheet(lookup, given, answerer)
         found = inputs.read(listed, lookup, columns)
         headers = {
             "X-Row-Count": str(len(found.inputs)),

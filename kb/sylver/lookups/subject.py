@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -15,6 +15,7 @@ from kb.subject import (
     LETTERS,
     ColumnReader,
     Game,
+    Joined,
     Label,
     Lookup,
     OwnResults,
@@ -94,6 +95,12 @@ def _stored(store: Store, question: Question) -> Answer | None:
     return stored(store, question.numbers, citations=question.citations, book=question.book)
 
 
+def _joined(store: Store, texts: Sequence[str]) -> Joined:
+    from kb.sylver.lookups.stored.joined import in_census
+
+    return in_census(store.open("sylver"), texts)
+
+
 def _compute(store: Store, question: Question, seconds: float) -> Answer:
     knowledge = sources.knowledge(store, citations=question.citations, book=question.book)
     return compute(question.numbers, seconds, knowledge)
@@ -120,6 +127,7 @@ LOOKUP = Lookup(
     answer_type=Answer,
     parse=_parse,
     stored=_stored,
+    joined=_joined,
     compute=_compute,
     unfinished=_unfinished,
     reads_lines=True,

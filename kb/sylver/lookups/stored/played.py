@@ -24,6 +24,8 @@ _Solved = tuple[int, tuple[int, ...], _Pairs]  # nim-value, winning moves, pairs
 
 ENDERS = KeyedRows("enders", "sylver/ender.sql", ("frobenius", "position"))
 
+CENSUS = Basis("stored", "read from sylver_positions, which was solved by play")
+_OF_ENDERS = Basis("stored", "read from sylver_enders, which was solved by play")
 _INTO_CENSUS = Basis("stored", "a move leaves a P-position of sylver_positions")
 
 
@@ -35,11 +37,11 @@ def played_out(store: Store, numbers: tuple[int, ...]) -> Answer | None:
     moves = tuple(gaps.bits(legal))
     generators = gaps.generators(legal)
     position, enclosed = label(generators), gaps.enclosure(legal)
-    table, found = "sylver_positions", None
+    basis, found = CENSUS, None
     with suppress(NotBuilt):
         found = _from_census(store, legal, moves)
     if found is None and enclosed == legal:
-        table = "sylver_enders"
+        basis = _OF_ENDERS
         found = _of_ender(ENDERS.find(store, moves[-1], position))
     if found is None:
         return None
@@ -59,7 +61,7 @@ def played_out(store: Store, numbers: tuple[int, ...]) -> Answer | None:
         is_quiet_ender=enclosed == legal and moves[-1] % 2 == 1,
         enclosure=label(gaps.generators(enclosed)),
         pairs=pairs,
-        basis=_basis(table),
+        basis=basis,
     )
 
 
@@ -91,7 +93,7 @@ def _query(file: DatasetFile, keys: list[int]) -> tuple[int, list[int]]:
     """The nim-value of the first position, and the mask of the winning moves of each."""
     rows = {row[0]: row[1:] for row in file.rows("sylver/census_rows.sql", keys=keys)}
     if len(rows) != len(keys):
-        raise NotBuilt("the census lacks a row")
+        raise lacks_a_row()
     return rows[keys[0]][0], [rows[each][1] for each in keys]
 
 
@@ -102,12 +104,13 @@ class CensusIndex:
     """
 
     def __init__(self, file: DatasetFile) -> None:
-        self._keys, self._nim_value, self._wins = file.mapped("sylver/census_resident.sql").values()
+        self.columns = tuple(file.mapped("sylver/census_resident.sql").values())
+        self._keys, self._nim_value, self._wins = self.columns
 
     def read(self, keys: list[int]) -> tuple[int, list[int]]:
         rows = [bisect_right(self._keys, each) - 1 for each in keys]
         if [self._keys[row] for row in rows] != keys:
-            raise NotBuilt("the census lacks a row")
+            raise lacks_a_row()
         return self._nim_value[rows[0]], [self._wins[row] for row in rows]
 
 
@@ -132,7 +135,7 @@ class CensusFacts:
             x for x in range(2, width) if legal >> x & 1 and self._is_p(gaps.play(legal, x))
         )
         if is_held:
-            return Fact(position, "N" if wins else "P", wins, _basis("sylver_positions"), EVERY)
+            return Fact(position, "N" if wins else "P", wins, CENSUS, EVERY)
         return Fact(position, "N", wins, _INTO_CENSUS) if wins else None
 
     def _is_p(self, legal: int) -> bool:
@@ -149,8 +152,9 @@ def ender_fact(file: DatasetFile, position: Position) -> Fact | None:
         return None
     if (found := _of_ender(ENDERS.query(file, legal.bit_length() - 1, position.label))) is None:
         return None
-    return Fact(position, "N" if found[1] else "P", found[1], _basis("sylver_enders"), EVERY)
+    return Fact(position, "N" if found[1] else "P", found[1], _OF_ENDERS, EVERY)
 
 
-def _basis(table: str) -> Basis:
-    return Basis("stored", f"read from {table}, which was solved by play")
+def lacks_a_row() -> NotBuilt:
+    """The error for a census that is not whole."""
+    return NotBuilt("the census lacks a row")

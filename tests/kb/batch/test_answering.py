@@ -1,0 +1,80 @@
+"""A batch gives the rows of single lookups, in order, whether it joins, reads or computes them."""
+
+import csv
+import io
+import random
+import threading
+
+import pytest
+
+import kb
+from kb.batch import local, table
+from kb.batch.answering import Answerer
+from kb.core.errors import BadInput
+from kb.registry import LOOKUPS
+from kb.store.datasets import Store
+from kb.text import spreadsheet
+
+
+def positions(tiny):
+    """Stored positions in many spellings, among lines that no join can answer."""
+    query = "SELECT generators FROM sylver_positions ORDER BY genus > 4, hash(position) LIMIT 600"
+    with kb.connect(tiny) as connection:
+        stored = [numbers for (numbers,) in connection.execute(query).fetchall()]
+    chance, lines = random.Random(0), ["1 5", "{4,6}", "4 x", "=2,3", "2 3 100", "2 35", "0 2 3"]
+    for numbers in stored:
+        more = [sum(chance.choices(numbers, k=chance.randint(1, 2))) for _ in range(3)]
+        named = numbers + more[: chance.choice((0, 0, 3))]
+        text = chance.choice((",", " ")).join(map(str, chance.sample(named, len(named))))
+        lines.append(chance.choice(("{{{}}}", '"{}"', "<{}>")).format(text))
+    chance.shuffle(lines)
+    return ["2 3", *lines]
+
+
+def test_a_join_gives_the_rows_of_single_lookups(tiny, tmp_path, monkeypatch):
+    lines = positions(tiny)
+    (path := tmp_path / "list.txt").write_text("\n".join(lines))
+    places, _ = LOOKUPS["sylver"].joined(Store(tiny, resident=True), lines)
+    assert 150 < len(places) < len(lines)
+    monkeypatch.setattr(table, "_LINES_A_JOIN", 300)
+    joined = kb.answer_list("sylver", path, folder=tiny, budget=60)
+    monkeypatch.setattr(table, "_WORTH_A_JOIN", 10**6)
+    assert joined == kb.answer_list("sylver", path, folder=tiny, budget=60)
+    rows = list(csv.DictReader(io.StringIO(joined)))
+    assert [int(row["line"]) for row in rows] == list(range(1, len(lines) + 1))
+    assert {row["input"] for row in rows if row["error"]} >= {"4 x", "0 2 3"}
+
+
+@pytest.mark.parametrize(
+    "line", ["{4,5,11}", '"{4, 5}"', "4  5 11", "16.10", "{,}", "{4, 5}", "4 "]
+)
+def test_a_line_that_is_plainly_one_cell_is_read_as_any_other(line):
+    assert list(spreadsheet.Sheet(line).records()) == [spreadsheet._record(1, line, ",")]
+
+
+def test_lines_are_computed_side_by_side_and_come_back_in_order():
+    last_is_done = threading.Event()
+
+    def compute(number):
+        if number == 1:
+            assert last_is_done.wait(60)
+        if number == 9:
+            last_is_done.set()
+        if number == 5:
+            raise BadInput("five")
+        return f"computed {number}"
+
+    answerer = Answerer(None, lambda n: None if n % 2 else f"read {n}", compute, workers=2)
+    first, *rest = answerer.runs("0123456789", int)
+    assert first[0] == "read 0"
+    expected = ["five" if n == 5 else f"{'computed' if n % 2 else 'read'} {n}" for n in range(10)]
+    assert [str(each) for run in (first, *rest) for each in run] == expected
+
+
+def test_worker_processes_give_the_same_rows(tiny, tmp_path, monkeypatch):
+    (path := tmp_path / "list.txt").write_text("0\n*3 + 1\n{0|\n{#|2}\n*\ndomineering(2,4)")
+    alone = kb.answer_list("misere", path, folder=tiny, budget=60)
+    monkeypatch.setattr(local, "_SECONDS_TO_START", 0)
+    assert kb.answer_list("misere", path, folder=tiny, budget=60, workers=2) == alone
+    kinds = [row["basis_kind"] for row in csv.DictReader(io.StringIO(alone))]
+    assert kinds == ["stored", "computed", "", "computed", "stored", "computed"]
