@@ -5,4 +5,5 @@
 - `stages`: the order of the work, and the time that each stage gets.
 - `notebook`: what a solve reads from its knowledge base, and keeps there.
 - `scheduler`, `open_moves`, `attempt`: solving the separate moves on a cluster.
+- `blocks`: solving the halves of one run of the automaton there.
 """

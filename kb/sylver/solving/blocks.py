@@ -14,10 +14,14 @@ from typing import NamedTuple
 
 from kb.core.budget import stopping, tick
 from kb.core.memory import Account, Memory
-from kb.sylver.periodicity.crew import Crew
+from kb.sylver.periodicity import costs
+from kb.sylver.periodicity.automaton import Automaton
+from kb.sylver.periodicity.crew import Crew, spreading
+from kb.sylver.periodicity.halves import half_gaps
 from kb.sylver.periodicity.kernels.ideals import Words
 from kb.sylver.periodicity.shelf import Key, Shelf
 from kb.sylver.periodicity.stretch import DIGESTS, ROWS, Done, Job, Stretch
+from kb.sylver.position import Position
 from kb.workers.cluster.connection import Cluster, Task
 from kb.workers.cluster.remote import abandonment
 
@@ -75,6 +79,14 @@ class Blocks:
     def slots(self) -> int:
         """The number of blocks that can be solved at once."""
         return max(self.cluster.slots, 1)
+
+    def suits(self, position: Position) -> bool:
+        """Whether the position's own run of the automaton is worth sending, and would fit."""
+        if position.gcd != 2 or not (gaps := half_gaps(position.generators)):
+            return False
+        with spreading(self):
+            automaton = Automaton()
+        return LEAST_WORDS // 8 <= automaton.price(automaton.half(gaps)) < costs.ENDLESS
 
     def takes(self, stretch: Stretch, jobs: Sequence[Job]) -> bool:
         """Whether the stretch is large enough to send."""

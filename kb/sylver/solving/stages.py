@@ -47,7 +47,7 @@ def answers(
 
     An answer that an earlier solve `kept` stands in for the lookup. Citations are used only when
     no proof without them was found in the time. With a `cluster`, all between the first answer and
-    the citations is done there.
+    the citations is done there: by halves for a long run of the automaton, or else by moves.
     """
     position, start = notebook.position, now()
     held_back = seconds * _FOR_CITATIONS if notebook.citations and position.gcd != 1 else 0
@@ -76,13 +76,19 @@ def answers(
         done = attempt(first, notebook.proved(), outcome_only=is_enough)
     yield done
     if cluster and lacks_moves(done.answer, all_moves) and left() > held_back:
+        from kb.sylver.periodicity.crew import spreading
+        from kb.sylver.solving.blocks import Blocks
         from kb.sylver.solving.open_moves import OpenMoves
         from kb.sylver.solving.scheduler import MoveScheduler
 
-        moves = OpenMoves(done, notebook)
-        scheduler = MoveScheduler(cluster, moves, current().memory.cap, all_moves)
-        for done in map(restated, scheduler.run(start + seconds - held_back)):
-            yield done
+        if (blocks := Blocks(cluster, current().memory.cap)).suits(position):
+            with spreading(blocks):
+                found = attempt(left() - held_back, notebook.proved(), outcome_only=not all_moves)
+            yield (done := _fuller(done, found))
+        else:
+            scheduler = MoveScheduler(cluster, OpenMoves(done, notebook), blocks.memory, all_moves)
+            for done in map(restated, scheduler.run(start + seconds - held_back)):
+                yield done
     elif not done.answer.outcome and left() > held_back:
         found = attempt(left() - held_back, notebook.proved(), outcome_only=True)
         yield (done := _fuller(done, found))

@@ -72,6 +72,8 @@ def solve(
 def _describe(checkpoint: Checkpoint) -> None:
     if checkpoint.restored:
         note(f"The search went on from a checkpoint of {checkpoint.restored:,} P-positions.")
+    if checkpoint.restored_halves:
+        note(f"The automaton went on from a checkpoint of {checkpoint.restored_halves:,} halves.")
     if checkpoint.problem:
         note(f"warning: {checkpoint.problem}")
     elif size := checkpoint.size:

@@ -1,12 +1,15 @@
 import os
 import signal
 
+import pytest
+
 from kb.core.progress import reporting
 from kb.sylver.periodicity.automaton import Automaton
 from kb.sylver.periodicity.crew import spreading
 from kb.sylver.periodicity.halves import half_gaps
 from kb.sylver.periodicity.run import Run
-from kb.sylver.solving import blocks
+from kb.sylver.solving import blocks, stages
+from kb.sylver.solving.job import SolveJob
 
 
 def wins(generators):
@@ -34,3 +37,14 @@ def test_the_halves_of_one_run_are_spread_though_a_worker_is_killed(dask, cluste
     with spreading(blocks.Blocks(cluster, 1 << 28)), reporting(kill_once):
         assert wins(generators) == alone
     assert (alone[0][0], len(pids)) == (431, 1)
+
+
+def test_a_solve_with_a_long_run_is_sent_by_halves(address, tmp_path, monkeypatch):
+    monkeypatch.setattr(blocks, "LEAST_WORDS", 1 << 17)
+    monkeypatch.setattr(blocks, "_BLOCKS_A_SLOT", 2)
+    monkeypatch.setattr(stages, "DEFAULT_SECONDS", 0)
+    sent, run = [], blocks.Blocks.run
+    monkeypatch.setattr(blocks.Blocks, "run", lambda *given: sent.append(run(*given)))
+    job = SolveJob(seconds=600, notify=pytest.fail, folder=tmp_path, book=False, scheduler=address)
+    answer = job.run((16, 20, 34)).answer
+    assert (answer.outcome, answer.basis.assumes, bool(sent)) == ("P", (), True)
