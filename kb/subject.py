@@ -412,7 +412,7 @@ class Subject:
     labels: tuple[Label, ...] = ()
     records: tuple[Records, ...] = ()
     own_results: OwnResults | None = None
-    # By dataset, the indexes that a server makes before its first request. Each is a function
+    # By dataset, the indexes that a server makes before anyone asks. Each is a function
     # that the lookups pass to `DatasetFile.derived`.
     preloads: Mapping[str, Sequence[Callable[[DatasetFile], object]]] = field(default_factory=dict)
     # A file of terms, by its path from the root of the project.

@@ -38,5 +38,4 @@ def create_app(
     api.register(app, backend)
     pages.register(app, backend, api.description)
     errors.register(app, failures.page)
-    backend.preload()
     return app

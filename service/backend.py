@@ -4,17 +4,15 @@ Stored answers come from this process; all that may be slow goes to a worker.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from socket import socket
 from typing import IO, Any
 
-from kb.core.errors import NotBuilt
 from kb.query import jobs
 from kb.query.query import Page, Query
 from kb.query.saved import claims
 from kb.query.user_tables import KnowledgeBase
-from kb.registry import SUBJECTS
 from kb.subject import Answer, Lookup
 from kb.workers.lending import Lender
 from kb.workers.pool import Workers
@@ -53,15 +51,6 @@ class Backend:
         with self.shared.borrow(Shared.index_file, name, source) as loan:
             yield loan.value
             loan.is_intact = True
-
-    def preload(self) -> None:
-        """Make the indexes that the subjects declare, so that no visitor waits for them."""
-        self.store.drop_replaced()
-        for subject in SUBJECTS:
-            for dataset, indexes in subject.preloads.items():
-                with suppress(NotBuilt):
-                    for index in indexes:
-                        self.store.open(dataset).derived(index)
 
     def answer(self, lookup: Lookup[Any, Answer], question: object, seconds: float) -> Answer:
         """A lookup's answer: stored, or computed in a worker within the operator's cap."""

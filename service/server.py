@@ -12,7 +12,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
@@ -22,13 +22,14 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-from kb.core.errors import BadInput, Error, quoted
+from kb.core.errors import BadInput, quoted
+from kb.registry import SUBJECTS
+from kb.store.datasets import Store
 from kb.store.folder import last_change
 from kb.workers import process
 from kb.workers.lending import Lender
 from kb.workers.pool import QUEUE_LENGTH
 from service.app import create_app
-from service.backend import Backend
 from service.concurrency import PLACES
 from service.http import stalls
 from service.http.downloads import CutShort
@@ -168,9 +169,11 @@ def _load(settings: Settings, port: int, shared: socket.socket | None, news: Con
         # The cause is already logged, and granian would add a traceback.
         handler.addFilter(lambda record: CutShort.__name__ not in record.getMessage())
     app = create_app(settings, shared, is_built=news.poll)
-    gc.freeze()  # or each full collection would stop every request while it walks the indexes
-    backend = app.extensions["cgtkb"]
-    threading.Thread(target=_once_listening, args=(backend, port, news), daemon=True).start()
+    gc.freeze()  # or each full collection would stop every request while it walks the modules
+    threading.Thread(
+        target=_keep_indexed, args=(app.extensions["cgtkb"].store,), daemon=True
+    ).start()
+    threading.Thread(target=_once_listening, args=(settings, port, news), daemon=True).start()
     return app
 
 
@@ -180,13 +183,16 @@ def _share_one_heap() -> None:
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
-def _once_listening(backend: Backend, port: int, news: Connection) -> None:
-    """Tell the parent. Then index each dataset that a build publishes, before anyone asks."""
-    stalls.limit(port, backend.settings.stall_seconds)
+def _once_listening(settings: Settings, port: int, news: Connection) -> None:
+    stalls.limit(port, settings.stall_seconds)
     news.send(True)
+
+
+def _keep_indexed(store: Store) -> None:
+    """Make the indexes that the subjects declare, and again for each dataset that is published."""
+    indexes = {name: makers for each in SUBJECTS for name, makers in each.preloads.items()}
     seen: object = None
     while True:
+        if seen != (seen := last_change(store.folder)):
+            store.preload(indexes)
         time.sleep(_REFRESH_SECONDS)
-        if seen != (seen := last_change(backend.settings.folder)):
-            with suppress(Error):
-                backend.preload()

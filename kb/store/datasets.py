@@ -3,7 +3,7 @@
 import json
 import re
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, partial
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import duckdb
 
 from kb.core import resources
-from kb.core.errors import NotBuilt, OutOfMemory
+from kb.core.errors import Error, NotBuilt, OutOfMemory
 from kb.store import building, mapping
 from kb.store.folder import Folder, Identity, dataset_path, identity, locate
 from kb.store.quoting import identifier, literal
@@ -89,7 +89,7 @@ class DatasetFile:
         self.index_files: mapping.IndexFiles | None = None
         self.identity = identity(dataset_path(folder, name))
         self._derived: dict[object, object] = {}
-        self._lock = threading.Lock()
+        self._locks: dict[object, threading.Lock] = {}
         self._attach(folder)
         self.version = self._format()
         self.coverage = [
@@ -152,7 +152,7 @@ class DatasetFile:
     def derived(self, make: Callable[["DatasetFile"], _T]) -> _T:
         """The value of `make(self)`, such as an index, computed once and dropped with the file."""
         if make not in self._derived:
-            with self._lock:
+            with self._locks.setdefault(make, threading.Lock()):
                 if make not in self._derived:
                     self._derived[make] = make(self)
         return cast(_T, self._derived[make])
@@ -247,6 +247,8 @@ class Store:
 
     def __init__(self, folder: Folder = None, *, resident: bool = False) -> None:
         self.folder, self.resident = locate(folder), resident
+        # Whether lookups read indexes. While `preload` makes those, they query the files instead.
+        self.uses_indexes = resident
         self.index_files: mapping.IndexFiles | None = None
         self._open: dict[str, tuple[Identity, DatasetFile]] = {}
         self._lock = threading.Lock()
@@ -260,12 +262,20 @@ class Store:
                 self._open[dataset] = current, self._attach(dataset)
             return self._open[dataset][1]
 
-    def drop_replaced(self) -> None:
-        """Let go of each file that has been replaced or removed, so that its space can be freed."""
+    def preload(self, indexes: Mapping[str, Iterable[Callable[[DatasetFile], object]]]) -> None:
+        """Make these indexes of each dataset, and let go of the files that have been replaced."""
         with self._lock:
             for dataset, (_, file) in list(self._open.items()):
                 if file.identity != identity(dataset_path(self.folder, dataset)):
                     del self._open[dataset]
+        self.uses_indexes = False
+        try:
+            for dataset, makers in indexes.items():
+                with suppress(Error):
+                    for make in makers:
+                        self.open(dataset).derived(make)
+        finally:
+            self.uses_indexes = self.resident
 
     def _identity(self, dataset: str) -> Identity:
         return _require(self.folder, dataset)

@@ -36,7 +36,7 @@ class KeyedRows:
         """The rows with this key, in any order. A dataset that cannot be read has none."""
         try:
             file = store.open(self.dataset)
-            return file.derived(self).find(key) if store.resident else self.query(file, *key)
+            return file.derived(self).find(key) if store.uses_indexes else self.query(file, *key)
         except NotBuilt:
             return ()
 

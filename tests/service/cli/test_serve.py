@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
+from kb.registry import SUBJECTS
 from tests.running import ENDLESS, PATIENT, Server, gone, until
 
 
@@ -86,14 +87,17 @@ def test_web_processes_that_die_are_replaced_and_give_back_what_they_held(tiny, 
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="mappings are read from /proc")
-def test_the_web_processes_map_one_index(tiny, tmp_path):
+def test_the_web_processes_map_the_same_indexes(tiny, tmp_path):
     def indexes(web):
         lines = Path(f"/proc/{web.pid}/maps").read_text().splitlines()
         return {line.split()[4] for line in lines if "memfd:cgtkb" in line}  # the inodes
 
     with Server(tiny, tmp_path) as server:
-        first, second = map(indexes, server.webs())
-    assert first == second != set()
+        first, second = server.webs()
+        wanted = sum(len(makers) for each in SUBJECTS for makers in each.preloads.values())
+        # All but that of sylver_solved are mapped.
+        until(lambda: len(indexes(first)) == len(indexes(second)) == wanted - 1)
+        assert indexes(first) == indexes(second)
 
 
 def test_it_serves_while_it_builds_and_is_healthy_only_afterwards(tiny, tmp_path):

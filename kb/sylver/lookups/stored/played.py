@@ -78,7 +78,7 @@ def _from_census(store: Store, legal: int, moves: tuple[int, ...]) -> _Solved | 
         return None
     keys = [key(legal), *option_keys(key(legal), moves[1:])]
     nim_value, (own, *after) = (
-        file.derived(CensusIndex).read(keys) if store.resident else _query(file, keys)
+        file.derived(CensusIndex).read(keys) if store.uses_indexes else _query(file, keys)
     )
     pairs = [
         (x, y)
