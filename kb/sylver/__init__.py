@@ -25,7 +25,7 @@ docs/sylver-method.md explains the methods.
 
 from typing import Any
 
-from kb.sylver.answer import Answer, Replies
+from kb.sylver.answer import Answer, CampaignReplies, Replies
 from kb.sylver.lookups.api import are_paired, lookup, replies
 from kb.sylver.position import Position
 from kb.sylver.semigroup.formulas import roberts, sylvester
@@ -34,6 +34,7 @@ from kb.text.display import MARKDOWN
 
 __all__ = [
     "Answer",
+    "CampaignReplies",
     "Position",
     "Replies",
     "are_paired",

@@ -90,3 +90,34 @@ class Replies(Displayed):
     replies: tuple[Reply, ...] = ()
     families: tuple[Family, ...] = ()
     basis: Basis
+
+
+@dataclass(frozen=True)
+class NextTry:
+    """The position that a campaign would try next for an open move, and its estimated CPU time.
+
+    `seconds` is None if there is no estimate, as when the position is too large for every method.
+
+    >>> print(NextTry(76, "{16,40,74,76}", 40))
+    {16,40,74,76}, about 40 s
+    """
+
+    move: int
+    position: str
+    seconds: int | None
+
+    def __str__(self) -> str:
+        return f"{self.position}, " + (
+            f"about {self.seconds:,} s" if self.seconds else "no estimate"
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class CampaignReplies(Replies):
+    """The ledger after a campaign, with the next try for its least open moves, the cheapest first.
+
+    `stopped` says why moves are left open, if any are.
+    """
+
+    next_tries: tuple[NextTry, ...]
+    stopped: str | None

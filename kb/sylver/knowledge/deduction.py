@@ -18,6 +18,7 @@ from kb.sylver.knowledge.facts import EVERY, Contradiction, Fact, Outcome, deriv
 from kb.sylver.knowledge.grounds import Disagreement, Grounds
 from kb.sylver.knowledge.index import FactIndex
 from kb.sylver.position import Position
+from kb.sylver.semigroup.frobenius import is_sum
 
 _T = TypeVar("_T")
 
@@ -98,6 +99,13 @@ class Knowledge:
         """Each position that an indexed fact is about."""
         named = {each.generators: None for index in self._indexes for each in index.entries}
         return list(map(Position, named))
+
+    def following(self, position: Position) -> list[Fact]:
+        """The indexed facts about this position, and about those that play from it can reach."""
+        entries = (each for index in self._indexes for each in index.entries)
+        numbers = position.generators
+        reached = (e for e in entries if all(is_sum(number, e.generators) for number in numbers))
+        return list(filter(self._allows, (each.fact() for each in reached)))
 
     def of(self, position: Position, *own: Fact) -> Known:
         """What is known of a position, given the caller's `own` facts about it too.

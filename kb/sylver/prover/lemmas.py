@@ -44,7 +44,7 @@ class LemmaCollector:
         moved = {
             half: state
             for half in halves
-            if _is_dear(half)
+            if (_is_dear(half) or (half is root.half and half.searched_to > 1))
             and (state := (half.searched_to, half.finished)) != self._halves.get(half)
         }
         if facts := [*(_of_node(node, reading) for node in fresh), *map(_of_half, moved)]:

@@ -39,7 +39,8 @@ _NODE_BYTES, _OPTION_BYTES, _NUMBER_BYTES, _HEADROOM = 1_200, 100, 40, 1_000
 class Prover:
     """A proof graph, with the automaton and the search that work on it.
 
-    What `knowledge` proves of an option is not proved again. `keep` is given the lemmas.
+    What `knowledge` proves of an option is not proved again. `keep` is given the lemmas, with
+    every settled option of `root`, which is the position asked about.
 
     >>> prover = Prover()
     >>> root = prover.node(Position.of(6, 9))
@@ -61,7 +62,7 @@ class Prover:
         self._proved = knowledge.proved if knowledge else None
         self._lemmas = LemmaCollector(keep) if keep else None
         self._nodes: dict[Position, ProofNode] = {}
-        self._root: ProofNode | None = None
+        self.root: ProofNode | None = None
         self._effort = 0
         # The price of the cheapest search that filled the memory by itself.
         self._too_dear = costs.ENDLESS
@@ -90,7 +91,7 @@ class Prover:
 
         No round has more than `most`.
         """
-        self._root, allowance = root, min(_FIRST_ALLOWANCE, most)
+        self.root, allowance = root, min(_FIRST_ALLOWANCE, most)
         while not (root.is_complete if every_move else root.outcome):
             self.work_on(root, allowance, every_move)
             yield allowance
@@ -131,13 +132,13 @@ class Prover:
 
     def collect_lemmas(self, *, if_due: bool = False) -> None:
         """Hand what has been settled since the last time to `keep`."""
-        if self._lemmas and self._root and (self._lemmas.is_due or not if_due):
-            self._lemmas.collect(self._root, self._nodes.values(), self.automaton.halves.values())
+        if self._lemmas and self.root and (self._lemmas.is_due or not if_due):
+            self._lemmas.collect(self.root, self._nodes.values(), self.automaton.halves.values())
 
     def work_on(self, node: ProofNode, allowance: int, every_move: bool = False) -> None:
         """Spend about this much on a node with g > 1. Its automaton, if that is run, is extra."""
         tick()
-        before, is_root, price = self.spent, node is self._root, self.price(node)
+        before, is_root, price = self.spent, node is self.root, self.price(node)
         affordable = min(allowance * (_EAGERNESS if is_root else 1), costs.ENDLESS - 1)
         is_dear, limit = order.DEAR <= price < costs.ENDLESS, before + allowance
         if is_dear:
@@ -237,7 +238,7 @@ class Prover:
                 if option.outcome is None and (option.position.gcd == 1) == finite:
                     if self.spent >= until or (node.outcome and not every_move):
                         return
-                    if node is self._root:
+                    if node is self.root:
                         progress.report(f"trying the move {move}")
                     yield option, until - self.spent
                     if option.outcome == "P":
@@ -253,7 +254,7 @@ class Prover:
         for option, left in wanted(False, start + allowance):
             price, before = self.price(option), self.spent
             # Without the automaton, only a short position can be shown to be P.
-            useful = not only_wins and (node is self._root or node.is_short or option.is_short)
+            useful = not only_wins and (node is self.root or node.is_short or option.is_short)
             # When g = 3 there is no automaton to wait for.
             share = (left if option.position.gcd == 3 else min(left, aside)) // parts
             if price <= left and not (has_automaton and order.promise(option, price) > allowance):

@@ -1,6 +1,6 @@
 """A whole solve: it runs the stages, keeps each result, writes the certificate and tidies up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,18 +8,21 @@ from os import PathLike
 from pathlib import Path
 
 from kb.core.budget import Stop, budget, now
-from kb.core.errors import Error
+from kb.core.errors import BadInput, Error
 from kb.store.datasets import Store
-from kb.sylver.answer import Answer
+from kb.sylver.answer import Answer, CampaignReplies
 from kb.sylver.certificates import files
 from kb.sylver.certificates.certificate import certify
 from kb.sylver.knowledge.facts import Contradiction
 from kb.sylver.lookups.compute import keeping_prover
+from kb.sylver.lookups.informed import Computation
+from kb.sylver.lookups.replies import checked_up_to
 from kb.sylver.lookups.stored import user_certificates, user_solves
 from kb.sylver.position import Position
 from kb.sylver.search.checkpoint import Checkpoint, claimed
 from kb.sylver.search.session import SearchSession, working_in
 from kb.sylver.solving import stages
+from kb.sylver.solving.campaign import Campaign
 from kb.sylver.solving.notebook import Notebook
 from kb.workers.cluster.connection import Cluster, connected
 
@@ -33,12 +36,13 @@ class SolveReport:
 
     `answer` is None only after a contradiction, or if Ctrl-C came before the outcome. `proved` is
     that answer before citations are added to it. `failed` says that a result was not kept or the
-    certificate was not written; `certificate` is where it was written.
+    certificate was not written; `certificate` is where it was written. A campaign has a `ledger`.
     """
 
     checkpoint: Checkpoint
     answer: Answer | None = None
     proved: Answer | None = None
+    ledger: CampaignReplies | None = None
     certificate: Path | None = None
     contradiction: Contradiction | None = None
     failed: bool = False
@@ -51,6 +55,7 @@ class SolveJob:
 
     `notify` is given each warning or error at once, since the solve may go on for hours.
     `watching` is entered for each part of the work, with its name, and may show its progress.
+    With `up_to` the solve is a campaign, which tells `announce` how it stands.
     """
 
     seconds: float
@@ -60,9 +65,17 @@ class SolveJob:
     citations: bool = True
     book: bool = True
     all_moves: bool = False
+    up_to: int | None = None
     certificate: Path | None = None
     scheduler: str | None = None
     watching: Callable[[str], AbstractContextManager[object]] = nullcontext
+    announce: Callable[[str], None] = lambda _: None
+
+    def __post_init__(self) -> None:
+        if self.up_to is not None:
+            checked_up_to(self.up_to)
+            if self.all_moves:
+                raise BadInput("--up-to settles the moves up to a bound; leave out --all-moves")
 
     def run(self, numbers: tuple[int, ...]) -> SolveReport:
         """Solve the position. A folder that cannot be written to is refused before any work."""
@@ -100,6 +113,8 @@ class SolveJob:
             notebook.keep_solves_in(Path(f"{report.checkpoint.folder}.moves"))
             try:
                 with self.watching("solving"):
+                    if self.up_to:
+                        stages_of = partial(self._campaign, cluster=cluster, report=report)
                     for last in stages_of(notebook, self.seconds):
                         notebook.keep_answer(last.answer)
             except KeyboardInterrupt:
@@ -114,6 +129,19 @@ class SolveJob:
             report.contradiction = error
             self._fail(str(error), report)
         report.failed |= notebook.failed
+
+    def _campaign(
+        self, notebook: Notebook, seconds: float, *, cluster: Cluster | None, report: SolveReport
+    ) -> Iterator[Computation]:
+        """Yield what is proved of the position before the campaign, and after it."""
+        from kb.sylver.solving import turns
+
+        campaign = Campaign(notebook, checked_up_to(self.up_to), self.announce)
+        yield campaign.proved()
+        report.ledger = turns.conduct(campaign, seconds, cluster)
+        yield campaign.proved()
+        if campaign.is_interrupted:
+            raise KeyboardInterrupt
 
     def _certify(
         self, make: Callable[[], files.Certificate], target: Path, folder: Path, report: SolveReport
@@ -150,4 +178,6 @@ class SolveJob:
         answer = report.proved
         if answer is None or report.failed or report.interrupted:
             return False
+        if report.ledger:
+            return not report.ledger.stopped
         return user_solves.is_proved(answer) and not stages.lacks_moves(answer, self.all_moves)

@@ -5,6 +5,7 @@ ones. The position has turns too: the automaton settles all odd moves in one run
 1 it takes the prover to list further moves and to show that no other can win.
 """
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from uuid import uuid4
@@ -20,8 +21,13 @@ from kb.workers.cluster.connection import Cluster, Task
 _ITSELF = 0
 _FIRST_SECONDS, _GROWTH = 1.0, 4
 # An attempt that is cut off by the budget has this long to hand in what it found.
-_GRACE_SECONDS = 3.0
-_PATIENCE_SECONDS = 0.5
+GRACE_SECONDS = 3.0
+PATIENCE_SECONDS = 0.5
+
+
+def seconds_of_turn(turn: int) -> float:
+    """The time for a move's first, second or later turn."""
+    return _FIRST_SECONDS * math.pow(_GROWTH, turn - 1)
 
 
 class MoveScheduler:
@@ -46,7 +52,7 @@ class MoveScheduler:
         """Yield the answer whenever it grows, until it is enough or nothing more can be done."""
         moves, last = self._moves, None
         try:
-            while not self._is_enough() and now() < deadline + _GRACE_SECONDS:
+            while not self._is_enough() and now() < deadline + GRACE_SECONDS:
                 if moves.answer is not last:
                     yield Computation(last := moves.answer)
                 self._recall()
@@ -93,7 +99,7 @@ class MoveScheduler:
             turn = self._turns[move] = self._turns.get(move, 0) + 1
             # Where no new move can turn up, one that has a slot to itself need never give it up.
             is_alone = self._moves.is_whole and (len(wanted) <= slots or rank(move)[0] < 0)
-            seconds = left if is_alone else min(_FIRST_SECONDS * _GROWTH ** (turn - 1), left)
+            seconds = left if is_alone else min(seconds_of_turn(turn), left)
             self._running[move] = self._cluster.submit(self._work(move, seconds))
         progress.report(f"open moves: {len(self._moves.open):,}; running: {len(self._running):,}")
 
@@ -106,7 +112,7 @@ class MoveScheduler:
         return self._attempt(moves.position.generators, seconds, not moves.answer.outcome, known)
 
     def _collect(self) -> None:
-        done = self._cluster.finished(self._running.values(), _PATIENCE_SECONDS)
+        done = self._cluster.finished(self._running.values(), PATIENCE_SECONDS)
         for move in [move for move, task in self._running.items() if task in done]:
             computation, lemmas, may_go_on = self._cluster.result(self._running.pop(move))
             if not may_go_on:

@@ -13,7 +13,7 @@ from kb.text import jsontext
 from service.cli.options import MEMORY_MB, Dir, Json, Scheduler, TableMemory
 from service.cli.output import note, reporting_errors
 from service.cli.progress import solver_progress
-from service.cli.subjects.sylver_text import print_sylver
+from service.cli.subjects.sylver_text import print_campaign, print_sylver
 
 if TYPE_CHECKING:
     from kb.sylver.search.checkpoint import Checkpoint
@@ -33,6 +33,10 @@ def solve(
     all_moves: Annotated[
         bool, typer.Option("--all-moves", help="Go on until every winning move is known.")
     ] = False,
+    up_to: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Settle every move up to N, and print the ledger."),
+    ] = None,
     citations: Annotated[
         bool, typer.Option(help="Whether published results may fill in when no proof is found.")
     ] = True,
@@ -54,16 +58,20 @@ def solve(
             citations=citations,
             book=book,
             all_moves=all_moves,
+            up_to=up_to,
             certificate=certificate,
             scheduler=scheduler,
             watching=solver_progress,
+            announce=note,
         )
         report = job.run(parse_numbers(" ".join(position)))
         if written := report.certificate:
             note(f"The certificate is {written} ({written.stat().st_size:,} bytes).")
         _describe(report.checkpoint)
-    if report.answer and as_json:
-        print(jsontext.dumps(report.answer))
+    if (result := report.ledger or report.answer) and as_json:
+        print(jsontext.dumps(result))
+    elif report.ledger:
+        print_campaign(report.ledger)
     elif report.answer:
         print_sylver(report.answer)
     raise typer.Exit(_INTERRUPTED if report.interrupted else int(report.failed))

@@ -1,6 +1,6 @@
 """A Sylver Coinage answer or ledger, printed as text."""
 
-from kb.sylver import Answer, Replies
+from kb.sylver import Answer, CampaignReplies, Replies
 from kb.sylver.knowledge import ledger_table
 from service.cli.output import print_columns
 
@@ -69,6 +69,16 @@ def print_replies(ledger: Replies, *, as_latex: bool = False) -> None:
             for e in ledger.replies
         ]
         print_columns([("move", "leaves", "status", "answer", "known by"), *lines])
+
+
+def print_campaign(ledger: CampaignReplies) -> None:
+    """Print the ledger, and then what it would take to go on."""
+    print_replies(ledger)
+    if ledger.stopped:
+        left = sum(each.status == "open" for each in ledger.replies)
+        print(f"\nMoves left open: {left:,}. It ended because {ledger.stopped}.")
+    if ledger.next_tries:
+        print_columns([("move", "next try"), *((str(x.move), str(x)) for x in ledger.next_tries)])
 
 
 def _print_verdict(answer: Answer | Replies) -> None:

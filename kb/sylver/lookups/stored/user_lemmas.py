@@ -66,6 +66,7 @@ def _merged(old: Fact, new: Fact) -> Fact:
     wins = tuple(sorted({*old.winning_moves, *new.winning_moves}))
     return replace(
         longer,
+        basis=longer.basis if longer.outcome or not other.outcome else other.basis,
         outcome=old.outcome or new.outcome,
         winning_moves=wins,
         open_moves=tuple(x for x in longer.open_moves if not other.loses(x) and x not in wins),

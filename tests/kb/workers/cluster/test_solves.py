@@ -17,8 +17,10 @@ from kb.sylver.lookups.subject import LOOKUP
 from kb.sylver.semigroup import gaps
 from kb.sylver.solving import scheduler, stages
 from kb.sylver.solving.attempt import Attempt
+from kb.sylver.solving.job import SolveJob
 from kb.sylver.solving.notebook import Notebook
 from kb.sylver.solving.open_moves import OpenMoves
+from kb.sylver.solving.turns import ProverTurns, Turns
 from tests.running import until
 
 MEMORY = 200 << 20
@@ -142,3 +144,22 @@ def test_the_command_keeps_what_the_cluster_proved(address, cgtkb, tmp_path):
     )
     assert (done.returncode, json.loads(done.stdout)["outcome"]) == (0, "P")
     assert [path.name for path in (tmp_path / "solves").glob("*.json")] == ["sylver-13-16-140.json"]
+
+
+@pytest.mark.parametrize(("numbers", "up_to", "wins"), [((7, 9, 11), 20, [6]), ((16,), 14, [])])
+def test_a_campaign_sends_its_moves_to_the_workers(
+    address, tmp_path, monkeypatch, numbers, up_to, wins
+):
+    monkeypatch.setattr(Turns, "_take_turn", lambda *_: pytest.fail("it worked here"))
+    monkeypatch.setattr(ProverTurns, "_take_turn", Turns._take_turn)
+    monkeypatch.setattr("kb.sylver.solving.turns._TURNS_ON_WORKERS", 9)
+    alone = {"citations": False, "book": False, "folder": tmp_path}
+    job = SolveJob(seconds=600, notify=print, up_to=up_to, scheduler=address, **alone)
+    ledger = job.run(numbers).ledger
+    assert [each.move for each in ledger.replies if each.status != "loses"] == wins
+
+
+def test_a_worker_is_sent_the_facts_about_all_that_can_follow_its_option():
+    positions = Position.of(16, 20, 34), Position.of(4, 6), Position.of(16, 26, 88)
+    facts = [Fact(each, "P", (), Basis("computed", "")) for each in positions]
+    assert Knowledge().plus(facts).following(Position.of(16, 20)) == facts[:2]
