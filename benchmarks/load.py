@@ -170,12 +170,13 @@ def fairness(folder: Path) -> Iterator[Figure]:
 
         fetch(port, short)
         (server,) = (each for each in psutil.Process().children() if "serve" in each.cmdline())
-        before, _ = _held(server.children())
+        webs = [each for each in server.children() if each.net_connections("tcp")]
+        before, _ = _held(webs)
         answers = [unread(wide).getresponse() for _ in range(20)]
         assert {each.status for each in answers} == {200}
-        after, _ = _held(server.children())
+        after, _ = _held(webs)
         yield Figure(
-            "growth of the web process under 20 unread answers of 50 MB",
+            "growth of the web processes under 20 unread answers of 50 MB",
             max(after - before, 0) / (20 * 50),
             "times their size",
             f"from {before:,.0f} MB to {after:,.0f} MB",

@@ -42,8 +42,6 @@ Plan = Callable[[], Callable[[], None] | None]
 # The threads beyond those that can wait on a pool or hold a place: stored lookups always get one.
 _FREE_THREADS = 8
 _MOST_WEB_PROCESSES = 16
-# Long work and the build give way to stored lookups, pages and short queries.
-_NICENESS = 10
 _REFRESH_SECONDS = 1
 _M_ARENA_MAX = -8
 _LOG_TO_STDERR = {
@@ -108,7 +106,7 @@ def run(settings: Settings, address: str, port: int, plan: Plan) -> None:
     lending, borrowing = (None, None) if sys.platform == "win32" else socket.socketpair()
     # Each web process sends a message when it listens. One comes back when the build has ended.
     news, their_news = multiprocessing.Pipe()
-    shared = Shared(settings, _NICENESS)
+    shared = Shared(settings)
 
     def once_started() -> None:
         if lending:
@@ -123,7 +121,7 @@ def run(settings: Settings, address: str, port: int, plan: Plan) -> None:
         if lending:
             shared.start()
         if build:
-            held.callback(_start_build(build, partial(news.send, True)))
+            held.callback(_start_build(build, settings.niceness, partial(news.send, True)))
         else:
             news.send(True)
 
@@ -134,11 +132,13 @@ def run(settings: Settings, address: str, port: int, plan: Plan) -> None:
         )
 
 
-def _start_build(build: Callable[[], None], at_end: Callable[[], None]) -> Callable[[], None]:
+def _start_build(
+    build: Callable[[], None], niceness: int, at_end: Callable[[], None]
+) -> Callable[[], None]:
     """Start the build in a process of its own, and return a function that stops it."""
     builder = process.context().Process(target=_build, args=(build,))
     builder.start()
-    process.lower_priority(builder, _NICENESS)
+    process.lower_priority(builder, niceness)
 
     def attend() -> None:
         builder.join()

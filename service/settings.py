@@ -20,6 +20,7 @@ class Settings:
     queue_seconds: float = 15
     stream_after_seconds: float = 5
     web_processes: int | None = None
+    niceness: int = 0
 
     @property
     def long_lane(self) -> int:

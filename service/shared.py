@@ -27,15 +27,15 @@ class Shared:
     """The workers, the places for slow requests, the claims' verdicts, and the large indexes.
 
     The short lane runs only what the time limit of a query bounds, so that long work cannot keep
-    it waiting. The long lane runs all the rest, with this `niceness`.
+    it waiting. The long lane runs all the rest.
     """
 
-    def __init__(self, settings: Settings, niceness: int = 0) -> None:
+    def __init__(self, settings: Settings) -> None:
         limits = ResourceLimits(settings.query_memory_mb << 20, settings.query_disk_mb << 20)
         lane = partial(query_pool, settings.folder, limits=limits, patience=settings.queue_seconds)
         self._lanes = {
             "short": lane(settings.query_workers),
-            "long": lane(settings.long_lane, niceness=niceness),
+            "long": lane(settings.long_lane, niceness=settings.niceness),
         }
         self._places = {kind: threading.Semaphore(count) for kind, count in PLACES.items()}
         test = partial(claims.run, self._lanes["long"], seconds=settings.export_seconds)

@@ -87,16 +87,8 @@ class Server(Command):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.folder, self.temporary, self._connections = folder, temporary, []
-        command = (
-            "serve",
-            "--dir",
-            folder,
-            "--port",
-            self.port,
-            "--web-processes",
-            2,
-            *flags.split(),
-        )
+        flags = f"--port {self.port} --web-processes 2 --nice 0 {flags}"
+        command = "serve", "--dir", folder, *flags.split()
         super().__init__(*command, temporary=temporary)
 
     def __enter__(self):

@@ -65,7 +65,8 @@ class Task:
         if self.done and self._first_written and self.done - self._first_written[1] > _TELLING:
             since, then = self._first_written
             return (now - since) * (1 - self.done) / (self.done - then)
-        return max(self._expected - (now - (self.started or now)), self._expected / 5)
+        spent = now - (self.started or now)
+        return max(self._expected - spent, spent / 3)  # one that is late may be far later
 
     def _note(self, stage: str, done: float | None) -> None:
         self.stage, self.done = stage, done

@@ -13,6 +13,8 @@ from service.cli.output import reporting_errors
 from service.settings import Settings
 
 _A_DAY = 86_400
+# At 10 a busy worker still takes its turn, of some milliseconds, in one lookup in a hundred.
+_NICENESS = 16
 
 
 def _seconds(meaning: str) -> object:
@@ -51,6 +53,12 @@ def serve(
             help="Computed lookups, exports and claims to run at once. [default: --query-workers]",
         ),
     ] = None,
+    nice: Annotated[
+        int,
+        typer.Option(
+            min=0, max=19, help="How far to lower the priority of long work and the build."
+        ),
+    ] = _NICENESS,
     queue_timeout: Annotated[
         float, _seconds("How long a request may wait for a worker.")
     ] = Settings.queue_seconds,
@@ -95,6 +103,7 @@ def serve(
         queue_seconds=queue_timeout,
         stream_after_seconds=stream_after,
         web_processes=web_processes,
+        niceness=nice,
     )
     server.run(
         settings, address, port, partial(announced, folder, [] if no_build else wanted, workers)
