@@ -51,6 +51,11 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
 
 
 def cgtkb(*arguments: str | Path) -> int:
+    """Run one of cgtkb's commands, and return its peak memory."""
+    return peak_memory(*CGTKB, *arguments)
+
+
+def peak_memory(*command: str | Path) -> int:
     """Run a command, and return the most memory that any one of its processes held, in bytes."""
-    peak = subprocess.check_output([sys.executable, "-S", "-c", _LAUNCHER, *CGTKB, *arguments])
+    peak = subprocess.check_output([sys.executable, "-S", "-c", _LAUNCHER, *command])
     return int(peak) * (1 if sys.platform == "darwin" else 1024)
