@@ -1,4 +1,4 @@
-"""The pages of the manual that are generated from the code: `python -m scripts.reference`."""
+"""The pages of the manual that are generated from code and data: `python -m scripts.reference`."""
 
 import inspect
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,7 @@ from kb.query.saved import claims
 from kb.query.saved.queries import saved_queries
 from kb.registry import DATASETS
 from loaders.registry import loader_for
-from scripts import interface
+from scripts import interface, openings
 from service.api import routes
 from service.http.errors import STATUS
 
@@ -25,6 +25,7 @@ def pages() -> dict[str, str]:
         "http.md": _http(),
         "tables.md": _tables(),
         "statements.md": _statements(),
+        "sylver-openings.md": _openings(),
     }
     return {name: "\n\n".join([_NOTICE, *blocks]) + "\n" for name, blocks in written.items()}
 
@@ -162,6 +163,11 @@ def _statements() -> Iterator[str]:
             for claim in claims.chosen()
         ),
     )
+
+
+def _openings() -> Iterator[str]:
+    for block in openings.blocks():
+        yield block if isinstance(block, str) else _table(openings.HEADINGS, block)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,12 @@ from kb.core import resources
 from kb.core.basis import Basis
 from kb.sylver.position import Position
 
+LISTED_SOURCE = (
+    "Sicherman, Some P-Positions With g>1, as extracted by Cilibrasi https://github.com/"
+    "rudi-cilibrasi/sylver-coinage/blob/02b335a07bb376bac1eda66595436b7fcc7c049e/sylver/campaigns/"
+    "r40-2026-10-23/scan/sicherman_ppos.json"
+)
+
 
 @dataclass(frozen=True)
 class Result:
@@ -45,6 +51,13 @@ def read(file: Literal["cited", "frontier"]) -> dict[str, Result]:
         for row in csv.DictReader(resources.read(f"data/sylver/{file}.csv").splitlines())
     )
     return {result.position.label: result for result in listed}
+
+
+@cache
+def listed() -> list[Position]:
+    """The positions that Sicherman lists as P. No answer assumes them."""
+    rows = csv.DictReader(resources.read("data/sylver/listed_p.csv").splitlines())
+    return [Position(tuple(map(int, row["position"].split()))) for row in rows]
 
 
 def basis(name: str) -> Basis:

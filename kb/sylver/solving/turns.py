@@ -39,10 +39,11 @@ _MOST_ESTIMATED, _ESTIMATING_SECONDS = 20, 5.0
 def conduct(campaign: Campaign, seconds: float, cluster: Cluster | None) -> CampaignReplies:
     """Work on the open moves for so many seconds, and return the ledger. Ctrl-C ends the work."""
     g, turns = campaign.position.gcd, None
+    blocks = Blocks(cluster, current().memory.cap) if cluster else None
     tries: list[NextTry] = []
     stopped = "what is left needs more memory than is allowed, or another method"
     try:
-        with budget(seconds, now()), spreading(cluster and Blocks(cluster, current().memory.cap)):
+        with budget(seconds, now()), spreading(blocks):
             turns = Turns(campaign) if g == 1 or not campaign.open else ProverTurns(campaign)
             if cluster and g != 2:
                 cluster_turns.run(campaign, cluster, math.inf if g % 2 else _TURNS_ON_WORKERS)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import csv
 from contextlib import suppress
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from kb.core import resources
@@ -24,11 +22,6 @@ if TYPE_CHECKING:
 
 _INTEGERS = 2**31
 _OPENINGS, _MOVES = 100, 200
-_LISTED_SOURCE = (
-    "Sicherman, Some P-Positions With g>1, as extracted by Cilibrasi https://github.com/"
-    "rudi-cilibrasi/sylver-coinage/blob/02b335a07bb376bac1eda66595436b7fcc7c049e/sylver/campaigns/"
-    "r40-2026-10-23/scan/sicherman_ppos.json"
-)
 
 
 def best_known(knowledge: Knowledge, position: Position) -> Known:
@@ -131,8 +124,8 @@ def _book(store: Store) -> Rows:
     for label, entry in book.entries().items():
         names = (fact.basis.assumes for fact in published.of(entry.position).facts)
         source = next((cited.results()[name].source for each in names for name in each), None)
-        if source is None and entry.outcome == "P" and entry.position in _listed():
-            source = _LISTED_SOURCE
+        if source is None and entry.outcome == "P" and entry.position in cited.listed():
+            source = cited.LISTED_SOURCE
         how = entry.command, entry.cpu_seconds, entry.memory_mb, entry.checked
         rows.append((label, entry.outcome, entry.winning_moves, *how, source))
     return Rows(rows)
@@ -147,15 +140,9 @@ def _citations(store: Store) -> Rows:
     )
 
 
-@cache
-def _listed() -> list[Position]:
-    rows = csv.DictReader(resources.read("data/sylver/listed_p.csv").splitlines())
-    return [Position(tuple(map(int, row["position"].split()))) for row in rows]
-
-
 def _listed_p(store: Store) -> Rows:
     proved = sources.knowledge(store, citations=False)
-    found = ((position, best_known(proved, position)) for position in _listed())
+    found = ((position, best_known(proved, position)) for position in cited.listed())
     rows = [(position.label, known.outcome, tuple(known.wins)) for position, known in found]
     unproved = sum(row[1] is None for row in rows)
     return Rows(rows, unknown=unproved, remark=f"Still unproved: {unproved} of {len(rows)}.")
