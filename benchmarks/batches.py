@@ -61,7 +61,7 @@ def stored_lines(folder: Path) -> Iterator[Figure]:
 
 
 def computed_lines(folder: Path) -> Iterator[Figure]:
-    lines = ["cricket({},{},{}|{},{})".format(*each) for each in product((1, 2, 3), repeat=5)]
+    lines = ["cricket({},{},{}|{},{},{})".format(*each) for each in product((1, 2, 3), repeat=6)]
     run = partial(_batch, CGTKB, "misere", lines, folder, "--budget", "60")
     one, every = seconds(partial(run, "--workers", "1")), seconds(run)
     detail = f"{every:.1f} s against {one:.1f} s"
