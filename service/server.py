@@ -65,7 +65,11 @@ class _Server(Granian):  # type: ignore[misc, valid-type]
         with process.deaf_children():
             super().startup(*arguments)
         multiprocessing.set_start_method("spawn", force=True)
-        self.once_started()
+        try:
+            self.once_started()
+        except BaseException:
+            self.shutdown()
+            raise
 
 
 def free_address(host: str, port: int) -> str:
