@@ -79,6 +79,8 @@ def proved(position: Position, options: argparse.Namespace) -> book.Entry:
             None,
         )
         claimed = replace(answer, winning_moves_complete=answer.outcome == "P")
+        if (old := _entries(options).get(position.label)) and old.outcome == answer.outcome:
+            claimed.winning_moves = old.winning_moves  # what the row says is what is checked
         with suppress(OverBudget), _for(options.budget):
             proof = certificate.certify(position, claimed, next(iter(provers), None), references)
             _certificate_of(position, options).parent.mkdir(exist_ok=True)

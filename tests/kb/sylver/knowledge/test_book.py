@@ -1,9 +1,12 @@
 """The command that writes the book, and proving the book again."""
 
+import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from kb.core import resources
 from kb.sylver import Position, lookup
 from kb.sylver.certificates.collection import Collection
 from kb.sylver.knowledge import book
@@ -55,3 +58,17 @@ def test_verify_proves_a_sample_again_within_its_budget(tmp_path, monkeypatch):
         (report,) = verify(tmp_path / name, "book", sample=3, seed=0, seconds=120)
         assert "2 proved again, and 1 more sampled that are beyond the budget" in report.checked
         assert len(report.faults) == faults
+
+
+def test_each_shipped_certificate_is_of_an_entry_and_rests_only_on_checked_ones():
+    folder = resources.path(book.FILE).parent / "certificates"
+    shipped = Collection([folder], 1 << 24)
+    proofs = {
+        each["position"]: each for each in map(json.loads, map(Path.read_text, shipped.paths))
+    }
+    for label, proof in proofs.items():
+        assert proof["outcome"] == book.entries()[label].outcome
+        for name, step in proof["proof"]["steps"].items():
+            if "by" in step:
+                assert (name in proofs, book.entries()[name].checked) == (True, "independent")
+    assert shipped.check(folder / "sylver-10-26.json")[1].outcome == "P"
