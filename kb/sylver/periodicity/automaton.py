@@ -34,7 +34,7 @@ class Automaton:
         self.account, self.spread = Account(memory or shared.memory), current_spread.get()
         self.threads, self.work = threads or _THREADS, 0
         self.halves: dict[int, Half] = {}
-        self.shelf = Shelf(self.account, shared.checkpoint and shared.checkpoint.tables)
+        self.shelf = Shelf(self.account, shared.checkpoint.tables if shared.checkpoint else None)
         self.cached: set[Key] = set()
         self._cached_bytes = 0
         self.saver = Saver(shared.checkpoint, self.shelf, self.halves, self.cached)

@@ -13,7 +13,7 @@ from kb.core.memory import Account
 from kb.sylver.periodicity.halves import GREATEST_F, multiplicity
 from kb.sylver.periodicity.kernels import even_moves, sweep
 from kb.sylver.periodicity.kernels.ideals import Words, list_ideals, list_moves
-from kb.sylver.periodicity.kernels.links import Links, SortedLinks, list_links, sort_links
+from kb.sylver.periodicity.kernels.links import RECORD, Links, SortedLinks, list_links, sort_links
 from kb.sylver.search.kunz import Rules, rules_below
 from kb.sylver.search.simd import Vectors
 
@@ -75,12 +75,12 @@ class OddMoves:
             _, self.ideals, self.doubles = self.modulus.ideals(gaps, count, count)
             self.up = np.empty((m, count), np.uint32)
             down = np.empty((min(m, self.f), count), np.uint32)
-            slots = np.zeros(8 << count.bit_length(), np.uint32)
+            slots = np.zeros(4 << count.bit_length(), np.uint32)
             list_moves(self.modulus.rules, self.ideals, _bytes(self.ideals), slots, self.up, down)
-            capacity = min(2 * self.f * count, 16 * count + 128 * self.f) + 2
+            capacity = min(2 * self.f * count, 28 * count + 128 * self.f) + 2
             while not self._link(down, capacity, account):
                 capacity *= 2
-        self.bytes = held + 12 * len(self.links.cells)
+        self.bytes = held + self.links.records.nbytes
 
     def _link(self, down: NDArray[np.uint32], capacity: int, account: Account) -> bool:
         tick()
@@ -91,9 +91,7 @@ class OddMoves:
             if not (end := list_links(self.up, down, self.f, links, np.empty((64, 2), np.uint64))):
                 return False
             starts = np.zeros(count + 1, np.uint32)
-            self.links = SortedLinks(
-                starts, np.empty(end - 1, np.uint32), np.empty(end - 1, np.uint64)
-            )
+            self.links = SortedLinks(starts, np.empty(end - 1, RECORD))
             sort_links(links, self.links)
         return True
 
@@ -183,7 +181,7 @@ def solve(
         grid = np.zeros((64 + f) * ((count + 63) // 64), np.uint64)
         digests = np.empty((1, 64 * words), np.uint64)
         last = sweep.sweep(
-            *(moves.links, f, lost, given, given_from, rows, grid, np.empty(64, np.uint64)),
+            *(moves.links, f, lost, given, given_from, rows, grid),
             *(digests, sweep.NEVER if last is None else last),
         )
         chains = dict.fromkeys(classes, rows)

@@ -19,6 +19,7 @@ from kb.sylver.search.simd import (
     inlined,
     load,
     minimum,
+    prefetch,
     saturating_sum,
     shuffle,
     store,
@@ -26,6 +27,9 @@ from kb.sylver.search.simd import (
 
 Words = NDArray[np.uint64]
 Numbers = NDArray[np.uint32]
+
+# A large half does not fit the processor's cache, so loops fetch this many items ahead.
+AHEAD = 16
 
 
 @inlined
@@ -84,12 +88,19 @@ def _first_slot(ideal: Vector, slots: Numbers) -> np.uint64:
 
 
 @inlined
-def _number(ideals: Vectors, slots: Numbers, ideal: Vector) -> np.uint32:
-    """The number of an ideal, which is sure to be in the hash table."""
-    slot = _first_slot(ideal, slots)
-    while not equal(load(ideals, np.int64(slots[slot])), ideal):
-        slot = slot + np.uint64(1) & np.uint64(len(slots) - 1)
-    return slots[slot]  # type: ignore[no-any-return]
+def _find(ideals: Vectors, slots: Numbers, wanted: Vectors, numbers: Numbers) -> None:
+    """Write the number of each wanted ideal. All are sure to be in the hash table."""
+    count = len(wanted)
+    for i in range(count):
+        numbers[i] = _first_slot(load(wanted, i), slots)
+    for i in range(count):
+        if i + 2 * AHEAD < count:
+            prefetch(slots, np.int64(numbers[i + 2 * AHEAD]))
+            prefetch(ideals, np.int64(slots[numbers[i + AHEAD]]))
+        slot = np.uint64(numbers[i])
+        while not equal(load(ideals, np.int64(slots[slot])), load(wanted, i)):
+            slot = slot + np.uint64(1) & np.uint64(len(slots) - 1)
+        numbers[i] = slots[slot]
 
 
 @kernel
@@ -107,21 +118,20 @@ def list_moves(
     `down[d - 1, i]` is reached d steps below the level, for d up to the modulus. `counts` is
     `ideals` as bytes, and `slots` is a power of two of zeros, for the hash table.
     """
-    half, m = load(ideals, len(ideals) - 1), rules.modulus
+    half, m, after = load(ideals, len(ideals) - 1), rules.modulus, np.empty_like(ideals)
     # Ideal 0 is placed last, so until then 0 marks a free slot.
     for i in range(len(ideals) - 1, -1, -1):
+        prefetch(slots, np.int64(_first_slot(load(ideals, max(i - AHEAD, 0)), slots)))
         slot = _first_slot(load(ideals, i), slots)
         while slots[slot]:
             slot = slot + np.uint64(1) & np.uint64(len(slots) - 1)
         slots[slot] = i
     for d in range(1, len(down) + 1):
-        reached = down[d - 1]
         for i in range(len(ideals)):
-            after = minimum(half, translated(rules, load(ideals, i), d))
-            reached[i] = _number(ideals, slots, after)
+            store(after, i, minimum(half, translated(rules, load(ideals, i), d)))
+        _find(ideals, slots, after, down[d - 1])
     for r in range(1, m):
-        reached = up[r]
         for i in range(len(ideals)):
             gap = max((int(np.int64(counts[i, r])) - 1) * m + r, 0)
-            after = minimum(load(ideals, i), translated(rules, half, gap))
-            reached[i] = _number(ideals, slots, after)
+            store(after, i, minimum(load(ideals, i), translated(rules, half, gap)))
+        _find(ideals, slots, after, up[r])

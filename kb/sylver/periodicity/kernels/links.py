@@ -8,10 +8,13 @@ holds those ideals d lines on, in a grid with a line for each step and a bit for
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kb.core.jit import ONE, bit, kernel
-from kb.sylver.periodicity.kernels.ideals import Numbers, Words
-from kb.sylver.search.simd import inlined
+from kb.sylver.periodicity.kernels.ideals import AHEAD, Numbers, Words
+from kb.sylver.search.simd import inlined, prefetch
+
+RECORD = np.dtype([("sources", np.uint64), ("cell", np.uint32)])
 
 
 class Links(NamedTuple):
@@ -27,8 +30,7 @@ class SortedLinks(NamedTuple):
     """Links by target: those that reach ideal i are from `starts[i]` up to `starts[i + 1]`."""
 
     starts: Numbers
-    cells: Numbers
-    sources: Words
+    records: NDArray[np.void]
 
 
 @inlined
@@ -86,12 +88,14 @@ def list_links(up: Numbers, down: Numbers, f: int, links: Links, heads: Words) -
 @kernel
 def sort_links(links: Links, out: SortedLinks) -> None:
     """Group the links by target. `out.starts` comes as zeros."""
-    starts, end = out.starts, np.uint64(len(out.cells) + 1)
+    starts, end = out.starts, np.uint64(len(out.records) + 1)
     for link in range(ONE, end):
         starts[links.targets[link]] += 1
     for ideal in range(1, len(starts)):
         starts[ideal] += starts[ideal - 1]
     for link in range(ONE, end):
+        later = links.targets[min(link + np.uint64(2 * AHEAD), end - ONE)]
+        prefetch(out.records, np.int64(starts[later]) - 1)
         starts[links.targets[link]] -= 1
-        at = starts[links.targets[link]]
-        out.cells[at], out.sources[at] = links.cells[link], links.sources[link]
+        record = out.records[starts[links.targets[link]]]
+        record["cell"], record["sources"] = links.cells[link], links.sources[link]

@@ -8,12 +8,13 @@ first bit that is still clear is a P-position.
 import numpy as np
 
 from kb.core.jit import ONE, bit, kernel, trailing_zeros
-from kb.sylver.periodicity.kernels.ideals import Words
+from kb.sylver.periodicity.kernels.ideals import AHEAD, Numbers, Words
 from kb.sylver.periodicity.kernels.links import SortedLinks
-from kb.sylver.search.simd import inlined
+from kb.sylver.search.simd import inlined, prefetch
 
 NEVER = 1 << 62
 
+_CACHED_LINKS = 1 << 17
 _ZERO, _MIXER = np.uint64(0), np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -48,7 +49,50 @@ def _take_word(lost: Words, word: int, square: Words, grid: Words, line: int) ->
 @inlined
 def _strike(links: SortedLinks, ideal: np.uint64, grid: Words, base: int) -> None:
     for link in range(np.uint64(links.starts[ideal]), np.uint64(links.starts[ideal + ONE])):
-        grid[np.uint64(base) + np.uint64(links.cells[link])] |= links.sources[link]
+        record = links.records[link]
+        grid[np.uint64(base) + np.uint64(record["cell"])] |= record["sources"]
+
+
+@inlined
+def _fetch(links: SortedLinks, ideal: int) -> None:
+    """Start to fetch an ideal's first links, five to a line of the cache."""
+    for link in range(0, 20, 5):
+        prefetch(links.records, np.int64(links.starts[np.uint64(ideal)]) + link)
+
+
+@inlined
+def _list_clear(grid: Words, base: int, line: int, ideals: Numbers) -> int:
+    count = 0
+    for column in range(line):
+        clear = ~grid[np.uint64(base + column)]
+        while clear:
+            ideals[np.uint64(count)] = 64 * column + trailing_zeros(clear)
+            count, clear = count + 1, clear & clear - ONE
+    return count
+
+
+@inlined
+def _solve_step(
+    links: SortedLinks,
+    doubtful: Numbers,
+    listed: int,
+    grid: Words,
+    base: int,
+    rows: Words,
+    step: int,
+) -> np.uint64:
+    """Find the P-positions among the `doubtful` ideals, and return their digest."""
+    digest, fetched_to = _ZERO, listed - AHEAD if len(links.records) > _CACHED_LINKS else 0
+    for i in range(listed):
+        if i < fetched_to:
+            _fetch(links, doubtful[np.uint64(i + AHEAD)])
+        ideal = np.uint64(doubtful[i])
+        if not grid[np.uint64(base) + (ideal >> np.uint64(6))] & bit(ideal & np.uint64(63)):
+            rows[ideal, np.uint64(step >> 6)] |= bit(step & 63)
+            mixed = (ideal + ONE) * _MIXER
+            digest += mixed ^ mixed >> np.uint64(29)
+            _strike(links, ideal, grid, base)
+    return digest
 
 
 @kernel
@@ -60,7 +104,6 @@ def sweep(
     given_from: int,
     rows: Words,
     grid: Words,
-    square: Words,
     digests: Words,
     last: int,
 ) -> int:
@@ -74,6 +117,7 @@ def sweep(
     returned, as it may be found here.
     """
     count, line = len(rows), (len(rows) + 63) >> 6
+    square, doubtful = np.empty(64, np.uint64), np.empty(count, np.uint32)
     for word in range(given_from, rows.shape[1]):
         if 64 * word > last:
             break
@@ -91,19 +135,11 @@ def sweep(
         for step in range(64 if word >= 0 else 0):
             if 64 * word + step > last:
                 break
-            base, total = step * line, _ZERO
-            for column in range(line):
-                while ~grid[np.uint64(base + column)]:
-                    clear = ~grid[np.uint64(base + column)]
-                    grid[np.uint64(base + column)] |= clear & ~(clear - ONE)
-                    found = np.uint64(64 * column + trailing_zeros(clear))
-                    rows[found, np.uint64(word)] |= bit(step)
-                    mixed = (found + ONE) * _MIXER
-                    total += mixed ^ mixed >> np.uint64(29)
-                    _strike(links, found, grid, base)
+            listed = _list_clear(grid, step * line, line, doubtful)
+            digest = _solve_step(links, doubtful, listed, grid, step * line, rows, 64 * word + step)
+            digests[0, 64 * word + step] = digest
             if rows[count - 1, word] & bit(step):
                 last = min(last, 64 * word + step + f)
-            digests[0, 64 * word + step] = total
         for cell in range(np.uint64(f * line)):
             grid[cell] = grid[cell + np.uint64(64 * line)]
         grid[f * line :] = 0
