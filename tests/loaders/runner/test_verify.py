@@ -13,6 +13,7 @@ from loaders.runner.verify import verify
 VERDICTS = {
     "misere_options": "option",
     "misere_presentations": "free_rank",
+    "misere_modulo": "left_strong",
     "misere_universes": "values_by_day_2",
     "misere_extensions": "p_free",
     "misere_counts": "count",
