@@ -18,7 +18,7 @@ _HALF_BYTES = 1_500
 # The words of the sweep's grid are numbered in 32 bits, and so are the links.
 _MOST_IDEALS = 1 << 22
 # All the tables of small runs are kept for later ones, up to this size and a quarter of the cap.
-_CACHE_BYTES = 256 << 20
+_CACHE_BYTES = 96 << 20
 _THREADS = min(os.cpu_count() or 1, 8)
 
 
