@@ -22,6 +22,7 @@ from kb.sylver.semigroup.gaps import bits
 
 # The first stretches, as ends by first step, are the same in every run, which share their tables.
 _SHARED = {0: 256, 256: 1024}
+SHARED_TO = 2 * max(_SHARED.values()) - 1
 _WORDS_IN_CACHE = 1 << 17
 
 # For each live half, the greatest u of each class for which 2u leaves a live half, and that half.
