@@ -43,7 +43,7 @@ def kernel(function: _Function) -> _Function:
 
 @cache
 def _digest(package: Path) -> str:
-    sources = [Path(__file__), *sorted(package.glob("*.py"))]
+    sources = [Path(__file__), Path(__file__).with_name("simd.py"), *sorted(package.glob("*.py"))]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
 
 

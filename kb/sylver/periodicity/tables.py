@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from kb.core.budget import tick
 from kb.core.memory import Account
+from kb.core.simd import Vectors
 from kb.sylver.periodicity.halves import GREATEST_F, multiplicity
 from kb.sylver.periodicity.kernels import even_moves, sweep
 from kb.sylver.periodicity.kernels.ideals import Words, list_ideals, list_moves
 from kb.sylver.periodicity.kernels.links import RECORD, Links, SortedLinks, list_links, sort_links
 from kb.sylver.search.kunz import Rules, rules_below
-from kb.sylver.search.simd import Vectors
 
 _PYTHON_BYTES = 700
 

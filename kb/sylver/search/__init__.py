@@ -7,7 +7,7 @@ class modulo m. That fits one vector register, and a move is a shuffle, a sum an
 - `session`, `checkpoint`: what searches share in memory, and what they keep on disk.
 - `tables`, `arrays`: the kernels' tables, and their memory.
 - `packing`, `kunz`: Kunz coordinates, and the rules of the game in them.
-- `kernels`, `position_set`, `simd`: the compiled search, its hash set and its vectors.
+- `kernels`, `position_set`: the compiled search, and its hash set.
 
 Importing `tables` or a kernel imports numba.
 """

@@ -11,6 +11,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kb.core.jit import ONE, kernel, trailing_zeros
+from kb.core.simd import (
+    Vector,
+    Vectors,
+    above,
+    digest,
+    equal,
+    first,
+    greatest,
+    inlined,
+    load,
+    prefetch,
+    store,
+    with_first,
+)
 from kb.sylver.search.kunz import (
     FINISHED,
     MOVE,
@@ -28,20 +42,6 @@ from kb.sylver.search.kunz import (
     push,
 )
 from kb.sylver.search.position_set import ENTERED, HELD, VISITED, Positions, add, find, scaled
-from kb.sylver.search.simd import (
-    Vector,
-    Vectors,
-    above,
-    digest,
-    equal,
-    first,
-    greatest,
-    inlined,
-    load,
-    prefetch,
-    store,
-    with_first,
-)
 
 PAIRED_DEPTHS = 16
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kb.core.jit import trailing_zeros
-from kb.sylver.search.simd import (
+from kb.core.simd import (
     Vector,
     Vectors,
     above,

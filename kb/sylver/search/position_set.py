@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kb.core.jit import ONE, kernel
-from kb.sylver.search.simd import Vector, Vectors, digest, equal, inlined, load, store
+from kb.core.simd import Vector, Vectors, digest, equal, inlined, load, store
 
 # The cells of `Positions.tally`: the keys held, the options looked at, and the frames entered.
 HELD, VISITED, ENTERED = range(3)

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kb.core.jit import ONE, kernel, trailing_zeros
+from kb.core.simd import Vectors, above, equal, load, saturating_difference
 from kb.sylver.periodicity.kernels.ideals import Numbers, Words, translated
 from kb.sylver.search.kunz import Rules
-from kb.sylver.search.simd import Vectors, above, equal, load, saturating_difference
 
 _TWO, _THREE, _FOUR = np.uint64(2), np.uint64(3), np.uint64(4)
 

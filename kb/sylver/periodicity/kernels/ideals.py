@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kb.core.jit import kernel, trailing_zeros
-from kb.sylver.search.kunz import Rules
-from kb.sylver.search.simd import (
+from kb.core.simd import (
     Vector,
     Vectors,
     above,
@@ -24,6 +23,7 @@ from kb.sylver.search.simd import (
     shuffle,
     store,
 )
+from kb.sylver.search.kunz import Rules
 
 Words = NDArray[np.uint64]
 Numbers = NDArray[np.uint32]

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kb.core.jit import ONE, bit, kernel
+from kb.core.simd import inlined, prefetch
 from kb.sylver.periodicity.kernels.ideals import AHEAD, Numbers, Words
-from kb.sylver.search.simd import inlined, prefetch
 
 RECORD = np.dtype([("sources", np.uint64), ("cell", np.uint32)])
 

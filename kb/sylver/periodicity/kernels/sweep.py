@@ -8,9 +8,9 @@ first bit that is still clear is a P-position.
 import numpy as np
 
 from kb.core.jit import ONE, bit, kernel, trailing_zeros
+from kb.core.simd import inlined, prefetch
 from kb.sylver.periodicity.kernels.ideals import AHEAD, Numbers, Words
 from kb.sylver.periodicity.kernels.links import SortedLinks
-from kb.sylver.search.simd import inlined, prefetch
 
 NEVER = 1 << 62
 
