@@ -119,7 +119,7 @@ class Loader:
     `format_version` is the format that it writes. When its columns or their values change, it takes
     the next `kb.store.datasets.NEWEST_FORMAT`, and `upgrade` must then turn the rows of any older
     format into those that a fresh build would write. It gets a storage table's name, some of its
-    rows, and their format.
+    rows, and their format. With no `upgrade`, the rows are computed again to the same bounds.
     """
 
     name: str
@@ -133,7 +133,7 @@ class Loader:
     standard_seconds: float = 5
     supplies: Callable[[Bounds, Shard], bool] = lambda bounds, shard: True
     format_version: int = 1
-    upgrade: Callable[[str, pa.Table, int], pa.Table] = lambda table, rows, version: rows
+    upgrade: Callable[[str, pa.Table, int], pa.Table] | None = None
 
     def requested(self, profile: Profile, given: Mapping[str, int | None]) -> Bounds:
         """The bounds to build to: those given, and the profile's for the rest."""

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 # All datasets number their formats from one sequence. Each keeps its number until its own tables
 # change, and then takes the next, so this is the greatest format of any.
-NEWEST_FORMAT = 2
+NEWEST_FORMAT = 3
 
 _T = TypeVar("_T")
 _ROWS_AT_ONCE = 1 << 16

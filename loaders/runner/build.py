@@ -50,7 +50,7 @@ def build(
         wanted = widest(requested, published.bounds)
         with closing(Staging(folder, loader, workers)) as staging:
             if rebuild or not (staging.resume() and _can_finish(staging, loader, wanted)):
-                if published.bounds:
+                if published.bounds and (published.is_current or loader.upgrade):
                     staging.start_from_published()
                 else:
                     staging.start_empty()

@@ -93,6 +93,7 @@ class Staging:
 
         from loaders.runner.fingerprint import fingerprint
 
+        assert self._loader.upgrade
         report(f"upgrading from format {published.version}", None)
         entries = ledger.read(published.rows)
         shard, bounds, *_ = entries[-1]

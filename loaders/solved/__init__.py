@@ -58,4 +58,6 @@ LOADER = Loader(
     check=_check,
     processes=True,
     standard_seconds=25,
+    # The rows are what the prover reaches with a fixed effort, so a better prover is a new format.
+    format_version=3,
 )
