@@ -87,8 +87,9 @@ class FormAnswer(Displayed):
     universes: dict[str, InUniverse]
     refuted_by: Refutations | None = None
     searched: str | None = None
-    left_tombstone: bool | None = None
-    right_tombstone: bool | None = None
+    # They follow from the form, and the first release's pickles lack them.
+    left_tombstone: bool | None = field(default=None, compare=False)
+    right_tombstone: bool | None = field(default=None, compare=False)
     basis: Basis
 
 

@@ -98,9 +98,9 @@ def test_the_replies_to_18_are_answered_up_to_39(tiny):
 
 def test_a_move_that_a_citation_settles_is_open_only_without_citations(tiny):
     for citations, status in (True, "loses"), (False, "open"):
-        ledger = replies("16 40", folder=tiny, citations=citations)
+        ledger = replies("16 40", folder=tiny, citations=citations, book=False)
         assert next(each.status for each in ledger.replies if each.move == 52) == status
-    answer = lookup("16 40", folder=tiny, budget=0)
+    answer = lookup("16 40", folder=tiny, budget=0, book=False)
     assert (answer.first_open, answer.open_moves[0].move) == (68, 68)
     assert "{16,40,52,54}" in answer.basis.assumes
 
@@ -191,7 +191,7 @@ def test_an_unsettled_solve_keeps_its_ledger_and_a_neighbour_starts_from_it(tmp_
         query = (
             "SELECT min(move) FROM sylver_replies WHERE position = '{16,40}' AND status = 'open'"
         )
-        assert connection.sql(query).fetchall() == [(68,)]
+        assert connection.sql(query).fetchall() == [(replies("16 40", folder=tmp_path).first_open,)]
 
 
 def test_a_solve_keeps_the_halves_that_it_met_and_they_are_true(tmp_path, monkeypatch):

@@ -121,9 +121,9 @@ def test_an_unknown_outcome_is_never_given_a_winner(client):
 
 
 def test_a_citation_is_named_with_its_source(client):
-    page = visit(client, "/sylver/16,20,28,66")
+    page = visit(client, "/sylver/16,40,59,330")
     assert "It assumes published results" in page.text
-    assert "/sylver/16,20,28,66?citations=false" in page.links()
+    assert "/sylver/16,40,59,330?citations=false" in page.links()
 
 
 @pytest.mark.parametrize("play", ["normal", "misere"])

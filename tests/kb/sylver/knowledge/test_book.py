@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from kb.core import resources
-from kb.sylver import Position, lookup
+from kb.sylver import Position, cited, lookup, replies
 from kb.sylver.certificates.collection import Collection
-from kb.sylver.knowledge import book
+from kb.sylver.knowledge import book, shipped
 from loaders.runner.verify import verify
 from scripts import book as command
 from tests import definitions
@@ -51,7 +51,7 @@ def test_an_answer_from_the_book_says_so_and_can_be_refused(tmp_path):
 
 
 def test_verify_proves_a_sample_again_within_its_budget(tmp_path, monkeypatch):
-    held = {name: book.entries()[name] for name in ("{8,10,22}", "{5,16}", "{16,38,72}")}
+    held = {name: book.entries()[name] for name in ("{8,10,22}", "{5,16}", "{16,40,68,86}")}
     false = {"{5,16}": replace(held["{5,16}"], winning_moves=(17,))}
     for name, entries, faults in ("true", held, 0), ("false", held | false, 1):
         monkeypatch.setattr(book, "entries", entries.copy)
@@ -72,3 +72,21 @@ def test_each_shipped_certificate_is_of_an_entry_and_rests_only_on_checked_ones(
             if "by" in step:
                 assert (name in proofs, book.entries()[name].checked) == (True, "independent")
     assert shipped.check(folder / "sylver-10-26.json")[1].outcome == "P"
+
+
+def test_every_reply_to_16_below_40_loses_by_proofs_that_were_checked_independently(tmp_path):
+    ledger = replies("16", folder=tmp_path, citations=False, up_to=39)
+    # The odd ones lose by Hutchings's Theorem.
+    used = {label for each in ledger.replies if each.move % 2 == 0 for label in each.basis.book}
+    assert ledger.first_open >= 40
+    assert "{16,38,72}" in used
+    checks = {book.entries()[label].checked for label in (*used, "{16,40,68,86}")}
+    assert checks == {"independent"}
+
+
+def test_the_book_contradicts_no_cited_result():
+    proved = shipped.knowledge(citations=False)
+    for result in cited.results().values():
+        assert proved.of(result.position).outcome in (None, result.outcome)
+        for move in result.winning_moves:
+            assert proved.of(result.position.play(move)).outcome != "N"
