@@ -38,8 +38,7 @@ def kernel(function: _Function) -> _Function:
     kernels and constants that it uses. So its name on disk carries a digest of its whole package.
     """
     function.__qualname__ += "_" + _digest(Path(function.__code__.co_filename).parent)
-    jit = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-    return cast(_Function, jit(function))
+    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
 @cache
