@@ -37,7 +37,7 @@ def test_replies_follows_the_rules_in_the_census(client):
 
 def test_replies_lists_the_replies_to_16(client):
     rows = {row["move"]: row for row in run(client, "replies", position="16", up_to=44)}
-    assert [move for move, row in rows.items() if row["outcome"] is None] == [40, 42, 44]
+    assert [move for move, row in rows.items() if row["outcome"] is None] == [40, 44]
     assert (rows[26]["winning_replies"], rows[38]["winning_replies"]) == ([88], [72])
 
 
