@@ -6,11 +6,11 @@ search, batches and `cgtkb verify`.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from kb.core.basis import Basis as Basis  # Pickles of answers from the first release name it here.
 from kb.core.budget import DEFAULT_SECONDS
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from kb.drawing.picture import Picture
+    from kb.own_results import OwnResults
     from kb.store.datasets import DatasetFile, Store
 
 Question = TypeVar("Question")
@@ -185,41 +186,6 @@ class Records:
     state: Callable[[Path], object] = lambda folder: None
     included: Callable[[Store], Sequence[Included]] = lambda store: ()
     is_users: bool = False
-
-
-class OwnResult(NamedTuple):
-    """A file of the user's results, and that of its certificate, by their paths in the folder."""
-
-    about: str
-    file: str
-    certificate: str | None
-
-
-class Step(NamedTuple):
-    """One part of reproducing a bundle. It is `untold` if it was neither confirmed nor refuted."""
-
-    part: str
-    status: Literal["ok", "note", "failed", "untold"]
-    detail: str
-
-
-@dataclass(frozen=True)
-class OwnResults:
-    """The user's own results in a subject, which a bundle holds when its query depends on them.
-
-    The tables in `listed_by` only show them. The tables and SQL functions in `deduced_by` deduce
-    from them and from all the subject's datasets. `gather` takes a knowledge base's folder, and
-    whether the query deduces. Each path that it gives matches `paths`. `prove` takes a folder that
-    holds such files and a memory cap, and trusts none of them. It keeps to the current budget.
-    """
-
-    listed_by: tuple[str, ...]
-    deduced_by: tuple[str, ...]
-    paths: str
-    gather: Callable[[Path, bool], list[OwnResult]]
-    prove: Callable[[Path, int], Iterator[Step]]
-    # What the user can do about a result with no certificate.
-    advice: str
 
 
 @dataclass(frozen=True)

@@ -101,7 +101,7 @@ class Layout:
         if any(_SEVERAL.search(_GROUP.sub("", cell)) for cell in cells):
             cause = (
                 "the row has two readings: one input in several cells, or a cell of input beside "
-                "others; put it in one cell, or pick the column with --column"
+                "others; put it in one cell, or pick the column: --column, or over HTTP column="
             )
             return record.text.strip(), cause
         # A spreadsheet with ragged rows may write 11 as 11.0.

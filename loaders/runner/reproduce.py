@@ -13,13 +13,13 @@ from pathlib import Path
 
 from kb.core.budget import budget, now
 from kb.core.errors import BadInput, NotBuilt
+from kb.own_results import Step
 from kb.query.context import query_pool
 from kb.query.reproduce.archive import Unpacked, unpack
 from kb.query.reproduce.compare import compare
 from kb.registry import SUBJECTS
 from kb.store.datasets import DatasetFile, host
 from kb.store.folder import dataset_path
-from kb.subject import Step
 from kb.text.messages import short
 from kb.workers.limits import ResourceLimits
 from kb.workers.tempdir import TempDir, sweep

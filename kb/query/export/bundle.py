@@ -15,6 +15,7 @@ from typing import Any, BinaryIO, NamedTuple, cast
 from kb.core import resources
 from kb.core.errors import Busy, NotBuilt
 from kb.core.version import __version__
+from kb.own_results import OwnResult, OwnResults
 from kb.query.execution import BoundQuery
 from kb.query.export import duckdb_copy
 from kb.query.query import Numeral, Query, Written
@@ -22,7 +23,6 @@ from kb.registry import DATASET_OF_TABLE, DATASETS, FUNCTIONS, SUBJECTS
 from kb.store.datasets import Coverage, Store
 from kb.store.folder import identity
 from kb.store.quoting import literal
-from kb.subject import OwnResult, OwnResults
 from kb.text import jsontext
 from kb.text.formulas import as_text
 from kb.text.latex import escaped

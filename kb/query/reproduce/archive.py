@@ -12,11 +12,11 @@ import msgspec
 
 from kb.core import limits
 from kb.core.errors import BadInput, TooLarge, quoted
+from kb.own_results import Step
 from kb.query import dialects, guard
 from kb.query.export import bundle
 from kb.query.query import Query
 from kb.registry import DATASET_OF_TABLE, SUBJECTS
-from kb.subject import Step
 from kb.text.messages import counted
 
 MANIFEST, DATA = "manifest.json", ("data.csv", "data.parquet")

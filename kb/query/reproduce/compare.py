@@ -8,6 +8,7 @@ import duckdb
 
 from kb.core import resources
 from kb.core.errors import Error, OverBudget
+from kb.own_results import Step
 from kb.query.context import QueryContext, QueryPool
 from kb.query.execution import BoundQuery, with_ties_broken
 from kb.query.export import bundle
@@ -16,7 +17,6 @@ from kb.query.reproduce.archive import DATA, Manifest, Unpacked
 from kb.registry import RECORDS
 from kb.store.datasets import Coverage
 from kb.store.quoting import literal
-from kb.subject import Step
 from kb.text.messages import counted, short
 
 _MOST_SHOWN = 5

@@ -12,8 +12,8 @@ from kb.core.basis import Basis
 from kb.core.budget import Stop, remaining, tick
 from kb.core.errors import BadInput, OutOfMemory, OverBudget, TooLarge
 from kb.core.progress import report
+from kb.own_results import Step
 from kb.store.json_files import Unreadable
-from kb.subject import Step
 from kb.sylver.certificates import certificate, files
 from kb.sylver.certificates.check.result import Rejected
 from kb.sylver.knowledge import shipped

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kb.core.budget import Stop
 from kb.core.errors import BadInput, quoted
+from kb.own_results import OwnResults, Step
 from kb.subject import (
     LETTERS,
     ColumnReader,
@@ -18,12 +19,10 @@ from kb.subject import (
     Joined,
     Label,
     Lookup,
-    OwnResults,
     Parameter,
     Recheck,
     SearchHints,
     SqlFunction,
-    Step,
     Subject,
 )
 from kb.sylver.answer import Answer, Replies

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from kb.core.errors import BadInput
+from kb.own_results import OwnResult
 from kb.store.json_files import Unreadable
-from kb.subject import OwnResult
 from kb.sylver.lookups.stored import user_lemmas, user_solves
 
 FOLDER = f"{user_solves.FOLDER}/certificates"

@@ -77,8 +77,8 @@ def search(
     def is_hinted(code: np.uint64) -> bool:
         return bool(hints[code >> shift >> _index(6)] >> (code >> shift & _index(63)) & ONE)
 
-    def is_kept(row: np.uint64, code: np.uint64) -> bool:
-        slot, words, is_same = (code >> shift) // _index(HINTS_A_SLOT), length(row, width), False
+    def is_kept(row: np.uint64, words: np.uint64, code: np.uint64) -> bool:
+        slot, is_same = (code >> shift) // _index(HINTS_A_SLOT), False
         while slots[slot] and not is_same:
             place = _index(slots[slot])
             is_same = pool[place] == words
@@ -89,6 +89,7 @@ def search(
 
     def leaves_p(depth: np.uint64, words: np.uint64, t: _Number, move: _Number) -> bool:
         """Whether the move leaves a P-position that is kept. Two words are played in registers."""
+        row = depth + ONE
         if t < 128:
             lower, upper, multiple = path[depth, 0], path[depth, 1], move
             while multiple < 64:
@@ -98,16 +99,13 @@ def search(
                 multiple += multiple
             upper &= ~(~lower << _index(multiple - 64))
             code = _mixed(lower, _index(0)) + _mixed(upper, ONE)
+            path[row, 0], path[row, 1] = lower, upper
         else:
             play(depth, words, t, move)
             code = _index(0)
             for i in range(words):
-                code += _mixed(path[depth + ONE, i], _index(i))
-        is_p = is_hinted(code)
-        if is_p:
-            play(depth, words, t, move)
-            is_p = is_kept(depth + ONE, code)
-        return is_p
+                code += _mixed(path[row, i], _index(i))
+        return is_hinted(code) and is_kept(row, length(row, words), code)
 
     def known_reply(depth: np.uint64) -> int:
         """A move to a P-position that is kept, or 0. The last replies to the same move go first."""
