@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import index, xor
 
-from gmpy2 import mpz
-
 from kb.core.errors import BadInput
 from kb.nim.notation import Play, parse_heaps
 from kb.text.display import Displayed
@@ -45,6 +43,8 @@ class Heaps(Displayed):
     @property
     def label(self) -> str:
         """The sizes, separated by commas, or `{}` if there are none."""
+        from gmpy2 import mpz  # Slow to import, and Notakto does not need it.
+
         return ",".join([mpz(size).digits() for size in self.sizes]) or "{}"
 
     @property

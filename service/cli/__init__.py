@@ -7,12 +7,13 @@ import os
 import sys
 from collections.abc import Callable
 from functools import cache
-from typing import Annotated
-
-import typer
+from typing import TYPE_CHECKING, Annotated
 
 from kb.core.version import __version__
 from service.cli.subjects import commands_of, plain_lookup
+
+if TYPE_CHECKING:
+    from typer import Typer
 
 # A position such as -3, or a query that starts with a comment, is not a flag.
 _FREE_TEXT = {"ignore_unknown_options": True}
@@ -20,8 +21,10 @@ _OBJECTS_A_COLLECTION = 100_000
 
 
 @cache
-def _app() -> typer.Typer:
-    """Every command. This imports all the subjects, which a plain lookup can do without."""
+def _app() -> "Typer":
+    """Every command. This imports typer and all the subjects, which a plain lookup does without."""
+    import typer
+
     from kb.registry import SUBJECTS
     from service.cli import batch, building, claims, figure, queries, serving, status, verify
 
@@ -46,11 +49,17 @@ def _app() -> typer.Typer:
     app.command()(verify.reproduce)
     app.command()(batch.batch)
     app.command(context_settings=_FREE_TEXT)(figure.figure)
-    app.callback()(_cgtkb)
+
+    option = typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+
+    @app.callback()
+    def cgtkb(_: Annotated[bool, option] = False) -> None:
+        """A knowledge base of combinatorial games."""
+
     return app
 
 
-def __getattr__(name: str) -> typer.Typer:
+def __getattr__(name: str) -> "Typer":
     """`app` is made on first use."""
     if name != "app":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
@@ -60,15 +69,7 @@ def __getattr__(name: str) -> typer.Typer:
 def _version(asked: bool) -> None:
     if asked:
         print(f"cgtkb {__version__}")
-        raise typer.Exit
-
-
-def _cgtkb(
-    _: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
-    """A knowledge base of combinatorial games."""
+        sys.exit()
 
 
 def main() -> None:
@@ -90,8 +91,6 @@ def _status_of(command: Callable[[], None]) -> int:
     try:
         command()
         sys.stdout.flush()
-    except typer.Exit as stop:
-        return stop.exit_code
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

@@ -4,8 +4,6 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-import typer
-
 from kb.core.errors import Busy, Error, NotBuilt, OverBudget
 from service import bodies
 
@@ -17,12 +15,12 @@ def reporting_errors(as_json: bool = False) -> Iterator[None]:
         yield
     except Error as error:
         note(bodies.error(error.code, str(error)) if as_json else f"error: {error}")
-        raise typer.Exit(1 if isinstance(error, (NotBuilt, OverBudget, Busy)) else 2) from None
+        raise SystemExit(1 if isinstance(error, (NotBuilt, OverBudget, Busy)) else 2) from None
     except BrokenPipeError:
         raise
     except OSError as error:
         note(f"error: {error}")
-        raise typer.Exit(1) from None
+        raise SystemExit(1) from None
 
 
 def note(message: str) -> None:

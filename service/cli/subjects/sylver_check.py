@@ -59,8 +59,8 @@ def check(
                     position, checked = given.check(path)
                 if checked.assumes and not citations:
                     raise Rejected(f"it rests on the cited results on {' '.join(checked.assumes)}")
-        except typer.Exit as failure:
-            status = max(status, failure.exit_code)
+        except SystemExit as failure:
+            status = max(status, int(failure.code or 0))
             continue
         if as_json:
             print(jsontext.dumps({"position": position.label, **vars(checked), "file": str(path)}))
@@ -77,7 +77,7 @@ def _giving_verdict(where: str, as_json: bool) -> Iterator[None]:
     except Rejected as error:
         message = f"{where}{error}"
         note(bodies.error(error.code, message) if as_json else f"rejected: {message}")
-        raise typer.Exit(1) from None
+        raise SystemExit(1) from None
     except (OverBudget, MemoryError) as error:
         cause = f"the certificate is neither accepted nor rejected: {Stop.of(error).message}"
         raise OverBudget(where + cause) from None

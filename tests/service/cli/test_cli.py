@@ -65,7 +65,7 @@ def test_a_plain_lookup_loads_one_subject_and_does_what_typer_does(cgtkb, tiny, 
     lines = done.stderr.splitlines(keepends=True)
     imported = {line.rpartition("|")[2].strip() for line in lines if line.startswith("import time")}
     subjects = {f"kb.{each.name}" for each in SUBJECTS}
-    assert imported & {*subjects, "pydantic", "numpy", "loaders"} == {f"kb.{subject}"}
+    assert imported & {*subjects, "typer", "numpy", "loaders"} == {f"kb.{subject}"}
     through_typer = CliRunner().invoke(app, [*arguments, "--dir", str(tiny)])
     said = "".join(line for line in lines if not line.startswith("import time"))
     assert (done.stdout, said) == (through_typer.stdout, through_typer.stderr)
