@@ -122,12 +122,18 @@ def run(settings: Settings, address: str, port: int, plan: Plan) -> None:
             return
         url = f"http://{f'[{address}]' if ':' in address else address}:{port}"
         print(f"Serving on {url}. Open it in a browser, or try {url}/api/v1", file=sys.stderr)
+        # Until the tables are there every lookup is computed, and must not give way to the build.
+        shared.courtesy.is_suspended = bool(build)
         if lending:
             shared.start()
         if build:
-            held.callback(_start_build(build, settings.niceness, partial(news.send, True)))
+            held.callback(_start_build(build, once_built))
         else:
-            news.send(True)
+            once_built()
+
+    def once_built() -> None:
+        shared.courtesy.is_suspended = False
+        news.send(True)
 
     server.once_started = once_started
     with closing(shared), ExitStack() as held:
@@ -136,13 +142,10 @@ def run(settings: Settings, address: str, port: int, plan: Plan) -> None:
         )
 
 
-def _start_build(
-    build: Callable[[], None], niceness: int, at_end: Callable[[], None]
-) -> Callable[[], None]:
+def _start_build(build: Callable[[], None], at_end: Callable[[], None]) -> Callable[[], None]:
     """Start the build in a process of its own, and return a function that stops it."""
     builder = process.context().Process(target=_build, args=(build,))
     builder.start()
-    process.lower_priority(builder, niceness)
 
     def attend() -> None:
         builder.join()

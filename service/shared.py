@@ -16,6 +16,7 @@ from kb.store.mapping import unnamed_file
 from kb.workers.lending import Loan
 from kb.workers.limits import ResourceLimits
 from kb.workers.pool import Worker
+from kb.workers.process import Courtesy
 from service.concurrency import PLACES
 from service.settings import Settings
 from service.verdicts import ClaimQueue
@@ -33,9 +34,10 @@ class Shared:
     def __init__(self, settings: Settings) -> None:
         limits = ResourceLimits(settings.query_memory_mb << 20, settings.query_disk_mb << 20)
         lane = partial(query_pool, settings.folder, limits=limits, patience=settings.queue_seconds)
+        self.courtesy = Courtesy(settings.niceness)
         self._lanes = {
             "short": lane(settings.query_workers),
-            "long": lane(settings.long_lane, niceness=settings.niceness),
+            "long": lane(settings.long_lane, niceness=self.courtesy.niceness),
         }
         self._places = {kind: threading.Semaphore(count) for kind, count in PLACES.items()}
         test = partial(claims.run, self._lanes["long"], seconds=settings.export_seconds)
@@ -44,7 +46,8 @@ class Shared:
         self._index_locks: dict[str, threading.Lock] = {}
 
     def start(self) -> None:
-        """Start one worker in each lane."""
+        """Start one worker in each lane, and the watch on how busy the machine is."""
+        threading.Thread(target=self.courtesy.watch, daemon=True).start()
         for pool in self._lanes.values():
             pool.start_one()
 

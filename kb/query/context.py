@@ -7,6 +7,7 @@ a process that can be killed.
 from __future__ import annotations
 
 import logging
+from collections.abc import Callable
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -88,7 +89,7 @@ def query_pool(
     limits: ResourceLimits,
     temporary: Path | None = None,
     patience: float | None = None,
-    niceness: int = 0,
+    niceness: Callable[[], int] = lambda: 0,
 ) -> Pool[QueryContext]:
     """A pool of workers that read the knowledge base in a folder."""
     return Pool(size, partial(QueryContext, folder, limits), limits, temporary, patience, niceness)

@@ -108,7 +108,7 @@ class _Process:
             self._process.start()
         theirs.close()
         process.lower_priority(self._process, niceness)
-        self._is_ready, self._is_intact = False, True
+        self.niceness, self._is_ready, self._is_intact = niceness, False, True
         self._ending = threading.Lock()
 
     @property
@@ -158,7 +158,8 @@ class Pool(Workers[_Context]):
 
     `make_context` runs once in each, before `limits` apply. `temporary` is where their private
     folders go. A request waits for a worker for at most `patience` seconds, if that is given.
-    With a `niceness` the workers give way to this process when cores are short.
+    With a `niceness` the workers give way to this process when cores are short. A process cannot
+    raise its priority, so when the niceness changes each is replaced before its next job.
     """
 
     def __init__(
@@ -168,11 +169,11 @@ class Pool(Workers[_Context]):
         limits: ResourceLimits | None = None,
         temporary: Path | None = None,
         patience: float | None = None,
-        niceness: int = 0,
+        niceness: Callable[[], int] = lambda: 0,
     ) -> None:
         super().__init__(self.lend)
         self._patience = patience
-        self._settings = make_context, limits, temporary, niceness
+        self._settings, self._niceness = (make_context, limits, temporary), niceness
         self._idle = FairQueue[_Process | None]([None] * size, QUEUE_LENGTH)
         self._started: set[_Process] = set()
         self._closed = False
@@ -194,7 +195,7 @@ class Pool(Workers[_Context]):
     def _process(self) -> Iterator[_Process]:
         worker = self._take()
         try:
-            if worker is None or not worker.usable:
+            if worker is None or not worker.usable or worker.niceness != self._niceness():
                 self._end(worker)
                 worker = self._start()
             yield worker
@@ -218,7 +219,7 @@ class Pool(Workers[_Context]):
         with self._lock:
             if self._closed:
                 raise Busy("the workers have been shut down")
-            self._started.add(worker := _Process(*self._settings))
+            self._started.add(worker := _Process(*self._settings, self._niceness()))
         return worker
 
     def _end(self, worker: _Process | None) -> None:

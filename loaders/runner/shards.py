@@ -52,7 +52,7 @@ class Finished:
 
 def worker_pool(workers: int) -> Pool[JobContext]:
     """The worker processes of a build. None starts before it is needed."""
-    return Pool(workers, JobContext, niceness=_NICENESS)
+    return Pool(workers, JobContext, niceness=lambda: _NICENESS)
 
 
 def run_local(

@@ -13,8 +13,8 @@ from service.cli.output import reporting_errors
 from service.settings import Settings
 
 _A_DAY = 86_400
-# At 10 a busy worker still takes its turn, of some milliseconds, in one lookup in a hundred.
-_NICENESS = 16
+# At 16 a busy worker still takes its turn, of some milliseconds, in one lookup in a hundred.
+_NICENESS = 19
 
 
 def _seconds(meaning: str) -> object:
@@ -55,9 +55,7 @@ def serve(
     ] = None,
     nice: Annotated[
         int,
-        typer.Option(
-            min=0, max=19, help="How far to lower the priority of long work and the build."
-        ),
+        typer.Option(min=0, max=19, help="How far to lower the priority of long work."),
     ] = _NICENESS,
     queue_timeout: Annotated[
         float, _seconds("How long a request may wait for a worker.")

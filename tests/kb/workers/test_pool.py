@@ -1,5 +1,7 @@
 import os
 import signal
+import sys
+from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -16,6 +18,7 @@ from kb.sylver.lookups.subject import LOOKUP
 from kb.workers import pool
 from kb.workers.fair_queue import FairQueue
 from kb.workers.limits import ResourceLimits
+from kb.workers.process import Courtesy
 from tests.running import until
 
 
@@ -40,6 +43,17 @@ def pid_of(workers):
 
 def test_a_worker_is_kept_between_jobs(workers):
     assert pid_of(workers) == pid_of(workers) != os.getpid()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no niceness")
+def test_a_worker_gives_way_unless_other_work_fills_every_core(tiny, tmp_path, monkeypatch):
+    used, courtesy, lowered = namedtuple("used", "user nice idle"), Courtesy(1), []
+    with closing(query_pool(tiny, 1, ResourceLimits(), tmp_path, None, courtesy.niceness)) as one:
+        for percents in used(10, 90, 0), used(100, 0, 0):
+            monkeypatch.setattr(psutil, "cpu_times_percent", lambda _, seen=percents: seen)
+            courtesy.look()
+            lowered.append(psutil.Process(pid_of(one)).nice() - os.nice(0))
+    assert lowered == [min(1, 19 - os.nice(0)), 0]
 
 
 def test_a_worker_that_overruns_is_ended_and_its_folder_removed(workers, tmp_path):
