@@ -50,6 +50,7 @@ class Run:
         for half in self._roots:
             self._gaps |= half.gaps
         self._modulus = multiplicity(self._gaps)
+        # The name of its own tables: odd if a later process is to find them, and else even.
         self._owner = self._gaps << 1 | 1 if resumes else id(self) << 1
         self._stretch = self._from(0, 0)
         self._live: Options = {}
@@ -68,7 +69,7 @@ class Run:
         return self._stretch.end
 
     def table(self, half: Half) -> StretchTable | None:
-        """The last stretch of a root or of a half that is still live; None if it had no P."""
+        """The last stretch of a root or of a half that is still live; None if it was not live."""
         if half not in self._live:
             return None
         return StretchTable(
