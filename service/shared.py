@@ -13,10 +13,10 @@ from kb.core.errors import Busy
 from kb.query.context import QueryContext, query_pool
 from kb.query.saved import claims
 from kb.store.mapping import unnamed_file
+from kb.workers.courtesy import Courtesy
 from kb.workers.lending import Loan
 from kb.workers.limits import ResourceLimits
 from kb.workers.pool import Worker
-from kb.workers.process import Courtesy
 from service.concurrency import PLACES
 from service.settings import Settings
 from service.verdicts import ClaimQueue
@@ -47,7 +47,8 @@ class Shared:
 
     def start(self) -> None:
         """Start one worker in each lane, and the watch on how busy the machine is."""
-        threading.Thread(target=self.courtesy.watch, daemon=True).start()
+        watch = partial(self.courtesy.watch, self._lanes["long"].lowered)
+        threading.Thread(target=watch, daemon=True).start()
         for pool in self._lanes.values():
             pool.start_one()
 

@@ -115,6 +115,11 @@ class _Process:
     def usable(self) -> bool:
         return self._is_intact and self._process.is_alive() and self._scratch.path.is_dir()
 
+    @property
+    def lowered_pid(self) -> int | None:
+        """Its process id, if it is ready and runs at a lower priority."""
+        return self._process.pid if self.niceness and self._is_ready else None
+
     @contextmanager
     def lent(self) -> Iterator[Loan[Worker[Any]]]:
         loan = Loan(Worker[Any](self._pipe, self._scratch.path))
@@ -184,6 +189,10 @@ class Pool(Workers[_Context]):
         """Start a worker now, so that the first request does not wait for it."""
         with suppress(Busy), self._process():
             pass
+
+    def lowered(self) -> list[int]:
+        """The process ids of the workers that run at a lower priority."""
+        return [pid for worker in list(self._started) if (pid := worker.lowered_pid)]
 
     @contextmanager
     def lend(self) -> Iterator[Loan[Worker[_Context]]]:

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.context import SpawnContext, SpawnProcess
 
-_LEAST_SPARE_CORES, _LOOK_SECONDS = 0.2, 2
+_MOST_NICENESS = 19
 
 
 @contextmanager
@@ -59,32 +59,9 @@ def lower_priority(child: SpawnProcess, niceness: int) -> None:
     if sys.platform != "win32" and niceness and child.pid:
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, child.pid, os.nice(0) + niceness)
-
-
-class Courtesy:
-    """The niceness for long work: the one wanted, or 0 while other work fills every core.
-
-    At a low priority it would then get next to no time. It is also 0 while `is_suspended`.
-    """
-
-    def __init__(self, wanted: int) -> None:
-        self._wanted, self._is_crowded, self.is_suspended = wanted, False, False
-
-    def niceness(self) -> int:
-        return 0 if self._is_crowded or self.is_suspended else self._wanted
-
-    def look(self) -> None:
-        """See how the cores are used, for two seconds."""
-        import psutil
-
-        used = psutil.cpu_times_percent(_LOOK_SECONDS)._asdict()
-        spare = sum(used.get(state, 0) for state in ("idle", "iowait", "nice")) / 100
-        self._is_crowded = spare * (os.cpu_count() or 1) < _LEAST_SPARE_CORES
-
-    def watch(self) -> None:
-        """Keep looking, unless no priority is to be lowered."""
-        while self._wanted and sys.platform != "win32":
-            self.look()
+            # Even at 19 it would hold up one stored lookup in seventy, by some milliseconds.
+            if sys.platform == "linux" and niceness >= _MOST_NICENESS:
+                os.sched_setscheduler(child.pid, os.SCHED_IDLE, os.sched_param(0))
 
 
 def leave_with_parent(tidy: Callable[[], None] = lambda: None) -> None:

@@ -13,8 +13,6 @@ from service.cli.output import reporting_errors
 from service.settings import Settings
 
 _A_DAY = 86_400
-# At 16 a busy worker still takes its turn, of some milliseconds, in one lookup in a hundred.
-_NICENESS = 19
 
 
 def _seconds(meaning: str) -> object:
@@ -56,7 +54,7 @@ def serve(
     nice: Annotated[
         int,
         typer.Option(min=0, max=19, help="How far to lower the priority of long work."),
-    ] = _NICENESS,
+    ] = 19,
     queue_timeout: Annotated[
         float, _seconds("How long a request may wait for a worker.")
     ] = Settings.queue_seconds,

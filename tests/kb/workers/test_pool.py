@@ -16,9 +16,9 @@ from kb.query.context import query_pool
 from kb.query.query import Query
 from kb.sylver.lookups.subject import LOOKUP
 from kb.workers import pool
+from kb.workers.courtesy import Courtesy
 from kb.workers.fair_queue import FairQueue
 from kb.workers.limits import ResourceLimits
-from kb.workers.process import Courtesy
 from tests.running import until
 
 
@@ -45,15 +45,23 @@ def test_a_worker_is_kept_between_jobs(workers):
     assert pid_of(workers) == pid_of(workers) != os.getpid()
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no niceness")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux gives a process its cores")
 def test_a_worker_gives_way_unless_other_work_fills_every_core(tiny, tmp_path, monkeypatch):
-    used, courtesy, lowered = namedtuple("used", "user nice idle"), Courtesy(1), []
+    used, courtesy = namedtuple("used", "user nice idle"), Courtesy(19)
+
+    def after(*percents):
+        monkeypatch.setattr(psutil, "cpu_times_percent", lambda _: used(*percents))
+        for _ in range(8):
+            courtesy.look(one.lowered)
+        worker = psutil.Process(pid_of(one))
+        return worker.nice(), len(worker.cpu_affinity())
+
+    cores = len(os.sched_getaffinity(0))
     with closing(query_pool(tiny, 1, ResourceLimits(), tmp_path, None, courtesy.niceness)) as one:
-        for percents in used(10, 90, 0), used(100, 0, 0):
-            monkeypatch.setattr(psutil, "cpu_times_percent", lambda _, seen=percents: seen)
-            courtesy.look()
-            lowered.append(psutil.Process(pid_of(one)).nice() - os.nice(0))
-    assert lowered == [min(1, 19 - os.nice(0)), 0]
+        assert after(0, 0, 100) == (19, cores)
+        assert after(50, 50, 0) == (19, max(cores - 1, 1))
+        assert after(0, 100, 0) == (19, cores)
+        assert after(100, 0, 0) == (os.nice(0), cores)
 
 
 def test_a_worker_that_overruns_is_ended_and_its_folder_removed(workers, tmp_path):
