@@ -2,6 +2,8 @@
 
 # Up to this order a group is solved in plain Python, and its diagram and table are always given.
 SMALL = 63
+# How many such groups keep their tables and names in memory. The catalogue has 319.
+SMALL_KEPT = 512
 # The largest order for which a Cayley table is made. One of this order takes 200 MB.
 LARGEST_TABLE = 10_000
 

@@ -12,11 +12,12 @@ from kb.core.budget import tick
 from kb.groups.algebra.group import Element, Group
 from kb.groups.games.class_type import Game, mex
 from kb.groups.games.structure_classes import StructureDigraph
+from kb.groups.limits import SMALL_KEPT
 
 Products = tuple[tuple[int, ...], ...]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=SMALL_KEPT)
 def cayley_table(group: Group) -> Products:
     """The Cayley table, with the elements numbered as in `group.listed`.
 

@@ -47,7 +47,7 @@ def each(parts: Sequence[object]) -> list[str]:
     (['[2,3]', 'null'], ['["1152921504606846976"]'])
     """
     lines = _quickly(_quick_encoder().encode_lines, parts)
-    return lines.decode().splitlines() if lines else list(map(dumps, parts))
+    return lines.decode().split("\n")[:-1] if lines else list(map(dumps, parts))
 
 
 def _quickly(encode: Callable[[Any], bytes], value: object) -> bytes | None:

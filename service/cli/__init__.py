@@ -78,6 +78,8 @@ def main() -> None:
         # Windows would write a pipe or a file in its code page, which JSON does not allow.
         encoding = "utf-8" if sys.platform == "win32" else None
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+    # Nothing here uses the threads that numpy would start, and they spin while they wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing makes many objects and little garbage. Collecting it took a sixth of a lookup.
     gc.set_threshold(_OBJECTS_A_COLLECTION)
     atexit.register(gc.freeze)  # Nor need anything be collected as the process ends.

@@ -17,6 +17,7 @@ from kb.groups.algebra.group import Element, Group, power_text
 from kb.groups.algebra.polycyclic import Q8, QUATERNIONS, Polycyclic
 from kb.groups.catalogue import names
 from kb.groups.catalogue.isomorphism import Map, isomorphism
+from kb.groups.limits import SMALL_KEPT
 from kb.groups.notation import composite
 
 _FAMILIAR = re.compile(r"(?:(?:[ZSAD][0-9]+|Q8)(?: x |$))+")
@@ -31,7 +32,7 @@ class Model(NamedTuple):
     onto: Map
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=SMALL_KEPT)
 def model(group: Group) -> Model | None:
     """The group that a catalogue group's name gives, if that has a notation of its own."""
     name = names.name_of(group.number) if isinstance(group, Polycyclic) else None
@@ -42,7 +43,7 @@ def model(group: Group) -> Model | None:
     return Model(source, found) if found else None
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=SMALL_KEPT)
 def element_names(group: Group) -> dict[str, str] | None:
     """The familiar name of each element, by its own name; None if they would be the same.
 

@@ -154,7 +154,9 @@ def _listed(flags: _Flags, brackets: str = "[]") -> list[str]:
 def _written(entries: NDArray[np.bytes_], counts: NDArray[np.intp], brackets: str) -> list[str]:
     """Cut a run of entries, each after a comma, into lists of the lengths given."""
     opening, closing = brackets[0], brackets[1]
-    ended = np.insert(entries, np.cumsum(counts), f"{closing}\n{opening}")
-    text = opening + ended.tobytes().translate(None, b"\0").decode()
-    lists = [line.replace(",", "", 1) for line in text.split("\n")[:-1]]
+    ends = np.cumsum(counts)
+    # The first entry of a list loses its comma. Zero bytes are padding, and are dropped.
+    entries.view(np.uint8)[(ends - counts)[counts > 0] * entries.itemsize] = 0
+    ended = np.insert(entries, ends, f"{closing}\n{opening}")
+    lists = (opening + ended.tobytes().translate(None, b"\0").decode()).split("\n")[:-1]
     return Written(lists) if brackets == "[]" else lists
