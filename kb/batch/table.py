@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import is_dataclass
 from functools import partial, reduce
-from itertools import repeat
+from itertools import groupby, repeat
 from operator import is_
 from typing import Any
 
@@ -18,8 +18,10 @@ from kb.subject import Joined, Lookup
 from kb.text import jsontext
 from kb.text.formulas import FORMULA_STARTS, as_text
 
-_LINES_A_JOIN = 25_000
+_LINES_A_JOIN = 10_000
 _WORTH_A_JOIN = 200
+# Texts of this many rows reuse memory, where longer ones would each need new pages.
+_ROWS_A_TEXT = 500
 _NEEDS_QUOTES = re.compile('[,"\r\n]')
 
 # The games, by the names of their commands.
@@ -67,7 +69,8 @@ class AnswerSheet:
         for first in range(0, len(inputs), _LINES_A_JOIN):
             for rows in self._in_order(inputs[first : first + _LINES_A_JOIN], len(kept)):
                 progress(done := done + len(rows))
-                yield "\n".join([*rows, ""])
+                for start in range(0, len(rows), _ROWS_A_TEXT):
+                    yield "\n".join([*rows[start : start + _ROWS_A_TEXT], ""])
 
     def _in_order(self, inputs: Sequence[Input], kept: int) -> Iterator[list[str]]:
         """Yield runs of rows. A join answers the lines that it can, and the rest fill its gaps."""
@@ -122,8 +125,11 @@ class AnswerSheet:
             *(reduce(_field, inner, fields.get(name, nothing)) for name, *inner in self._paths),
             errors,
         ]
-        numbers = [str(each.line) for each in inputs]
-        return map(",".join, zip(numbers, *map(_cells, columns), strict=True))
+        parts: list[Iterable[str]] = [[str(each.line) for each in inputs]]
+        for is_shared, run in groupby(map(_cells, columns), lambda each: isinstance(each, str)):
+            cells: list[Any] = list(run)
+            parts += [repeat(",".join(cells), len(inputs))] if is_shared else cells
+        return map(",".join, zip(*parts, strict=True))
 
 
 def _distinct(headings: Sequence[str], ours: Iterable[str]) -> Iterator[str]:
@@ -163,15 +169,21 @@ def _at(value: object, path: tuple[str, ...]) -> object:
 
 
 def _field(owners: Sequence[Any], name: str) -> Sequence[Any]:
+    if _all_one(owners):
+        return [_at(owners[0], (name,))] * len(owners)
     return [None if owner is None else getattr(owner, name) for owner in owners]
 
 
-def _cells(values: Sequence[Any]) -> Iterable[str]:
-    """Return the cells of a column."""
+def _all_one(values: Sequence[Any]) -> bool:
+    return bool(values) and all(map(is_, values, repeat(values[0])))
+
+
+def _cells(values: Sequence[Any]) -> str | Iterable[str]:
+    """Return the cells of a column, or the one cell that every row has."""
     if isinstance(values, jsontext.Written):
         return _all_quoted(values)
-    if values and all(map(is_, values, repeat(values[0]))):
-        return [_cell(values[0])] * len(values)
+    if _all_one(values):
+        return _cell(values[0])
     kinds = set(map(type, values)) - {type(None)}
     if kinds.isdisjoint((str, int, bool)):
         return _all_quoted(["" if text == "null" else text for text in jsontext.each(values)])

@@ -107,17 +107,21 @@ class _Census:
 
     def pairs(self, legal: _Masks, moves: _Flags) -> list[str]:
         """x < y are paired exactly when y wins after x."""
-        found = []
+        # A pair is its row, x and y in one integer. Narrow ones are quicker to sort.
+        kind = np.min_scalar_type(-(len(legal) + 1) * _BITS**2)
+        found = [np.zeros(0, kind)]
         for x in range(2, self._width):
             (rows,) = np.nonzero(moves[:, x])
             later = self.wins[self.rows(_play(legal[rows], x, self._width))] >> x << x
-            while len(rows := rows[later > 0]):
-                later = later[later > 0]
+            starts = ((rows * _BITS + x) * _BITS).astype(kind)
+            while len(left := np.flatnonzero(later)):
+                starts, later = starts[left], later[left]
                 least = later & -later
-                found.append((rows * _BITS + x) * _BITS + np.bitwise_count(least - 1))
+                found.append(starts + np.bitwise_count(least - 1))
                 later ^= least
-        rows, pairs = np.divmod(np.sort(np.concatenate([np.zeros(0, int), *found])), _BITS**2)
-        return _written(_PAIRS[pairs], np.bincount(rows, minlength=len(legal)), "[]")
+        pairs = np.sort(np.concatenate(found))
+        counts = np.bincount(pairs // _BITS**2, minlength=len(legal))
+        return _written(_PAIRS[pairs & _BITS**2 - 1], counts, "[]")
 
 
 def _generators(moves: _Flags) -> _Flags:
