@@ -12,6 +12,8 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar, copy_context
 from typing import Protocol
 
+import numpy as np
+
 from kb.core.budget import tick
 from kb.core.memory import Account
 from kb.sylver.periodicity.shelf import Key, Shelf
@@ -22,6 +24,7 @@ from kb.sylver.periodicity.tables import OddMoves
 _WORTH_THREADS = 1 << 11
 # About the most that an ideal takes while its half is solved, besides its rows.
 _WORKING_BYTES = 1_000
+_LARGEST_REUSED = 31 << 20
 
 
 class Spread(Protocol):
@@ -86,6 +89,9 @@ class Crew:
         largest = max(job.ideals for job in self._jobs)
         each = _WORKING_BYTES + 16 * self._stretch.words * self._stretch.modulus
         self._shelf.reserve = (helpers + 1) * largest * each
+        # Once glibc has freed a block, it keeps up to twice as much for reuse. Otherwise each job
+        # would ask the system for new pages.
+        np.empty(min(largest * each, _LARGEST_REUSED), np.uint8)
         with ThreadPoolExecutor(max(helpers, 1)) as pool:
             futures = []
             with suppress(RuntimeError):  # a process that may start no more threads does without

@@ -8,7 +8,7 @@ half itself is last.
 import numpy as np
 from numpy.typing import NDArray
 
-from kb.core.jit import kernel, trailing_zeros
+from kb.core.jit import ONE, kernel, trailing_zeros
 from kb.core.simd import (
     Vector,
     Vectors,
@@ -89,18 +89,22 @@ def _first_slot(ideal: Vector, slots: Numbers) -> np.uint64:
 
 @inlined
 def _find(ideals: Vectors, slots: Numbers, wanted: Vectors, numbers: Numbers) -> None:
-    """Write the number of each wanted ideal. All are sure to be in the hash table."""
-    count = len(wanted)
-    for i in range(count):
-        numbers[i] = _first_slot(load(wanted, i), slots)
-    for i in range(count):
-        if i + 2 * AHEAD < count:
-            prefetch(slots, np.int64(numbers[i + 2 * AHEAD]))
-            prefetch(ideals, np.int64(slots[numbers[i + AHEAD]]))
-        slot = np.uint64(numbers[i])
-        while not equal(load(ideals, np.int64(slots[slot])), load(wanted, i)):
-            slot = slot + np.uint64(1) & np.uint64(len(slots) - 1)
-        numbers[i] = slots[slot]
+    """Write the number of each wanted ideal. All are sure to be in the hash table.
+
+    Most are in their first slot. The others of each 64 are put off, which spares a branch.
+    """
+    for base in range(0, len(wanted), 64):
+        missed = np.uint64(0)
+        for i in range(min(len(wanted) - base, 64)):
+            ideal = load(wanted, base + i)
+            numbers[np.uint64(base + i)] = found = slots[_first_slot(ideal, slots)]
+            missed |= np.uint64(not equal(load(ideals, np.int64(found)), ideal)) << np.uint64(i)
+        while missed:
+            i, missed = base + trailing_zeros(missed), missed & missed - ONE
+            slot = _first_slot(load(wanted, i), slots) + ONE & np.uint64(len(slots) - 1)
+            while not equal(load(ideals, np.int64(slots[slot])), load(wanted, i)):
+                slot = slot + ONE & np.uint64(len(slots) - 1)
+            numbers[np.uint64(i)] = slots[slot]
 
 
 @kernel

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kb.core.jit import ONE, bit, kernel
-from kb.core.simd import inlined, prefetch
-from kb.sylver.periodicity.kernels.ideals import AHEAD, Numbers, Words
+from kb.core.simd import inlined
+from kb.sylver.periodicity.kernels.ideals import Numbers, Words
 
 RECORD = np.dtype([("sources", np.uint64), ("cell", np.uint32)])
 
@@ -87,15 +87,15 @@ def list_links(up: Numbers, down: Numbers, f: int, links: Links, heads: Words) -
 
 @kernel
 def sort_links(links: Links, out: SortedLinks) -> None:
-    """Group the links by target. `out.starts` comes as zeros."""
+    """Group the links by target. `out.starts` comes as zeros, and `links.targets` is spoiled."""
     starts, end = out.starts, np.uint64(len(out.records) + 1)
     for link in range(ONE, end):
         starts[links.targets[link]] += 1
     for ideal in range(1, len(starts)):
         starts[ideal] += starts[ideal - 1]
     for link in range(ONE, end):
-        later = links.targets[min(link + np.uint64(2 * AHEAD), end - ONE)]
-        prefetch(out.records, np.int64(starts[later]) - 1)
-        starts[links.targets[link]] -= 1
-        record = out.records[starts[links.targets[link]]]
+        target = links.targets[link]
+        starts[target] = links.targets[link] = starts[target] - 1
+    for link in range(ONE, end):
+        record = out.records[links.targets[link]]
         record["cell"], record["sources"] = links.cells[link], links.sources[link]
