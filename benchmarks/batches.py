@@ -4,6 +4,7 @@ import csv
 import random
 import resource
 import shutil
+import statistics
 import subprocess
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -39,7 +40,10 @@ def _batch(
 
 
 def stored_lines(folder: Path) -> Iterator[Figure]:
-    """Where the first release answers only some lines, its time after starting is scaled up."""
+    """Our time is the median of three runs, which take turns with the first release's two.
+
+    Where that answers only some lines, its time after starting is scaled up.
+    """
     released, old, new = Released.unpack(folder), folder / "old", folder / "new"
     released.run("build", "sylver", "groups", "misere", "--dir", old)
     cgtkb(
@@ -50,10 +54,14 @@ def stored_lines(folder: Path) -> Iterator[Figure]:
             labels = sorted(label for (label,) in connection.execute(query).fetchall())
         times = -(-_LINES // len(labels))
         lines = random.Random(0).sample(labels, _LINES, counts=[times] * len(labels))
+        ours = partial(_batch, CGTKB, subject, lines, new)
+        first = ours()[0]
         start, _ = _batch(released.cgtkb, subject, lines[:1], old)
+        second = ours()[0]
         theirs, expected = _batch(released.cgtkb, subject, lines[:count], old)
         theirs = start + (theirs - start) * _LINES / count
-        mine, rows = _batch(CGTKB, subject, lines, new)
+        third, rows = ours()
+        mine = statistics.median((first, second, third))
         assert [row[column] for row in rows[:count]] == [row[column] for row in expected]
         detail = f"{mine:.1f} CPU s against {theirs:.0f}"
         name = f"{_LINES:,} stored lines of {subject}"
