@@ -1,6 +1,7 @@
 """The periodicity automaton: the halves that it has met, and the tables that its runs share."""
 
 import os
+from collections.abc import Iterable
 from functools import cached_property
 
 from kb.core.budget import tick
@@ -8,7 +9,7 @@ from kb.core.memory import Account, Memory
 from kb.sylver.periodicity import costs, tables
 from kb.sylver.periodicity.checkpoint import Saver
 from kb.sylver.periodicity.crew import current_spread
-from kb.sylver.periodicity.halves import Half
+from kb.sylver.periodicity.halves import Half, Options
 from kb.sylver.periodicity.shelf import Key, Shelf
 from kb.sylver.periodicity.stretch import Job, Stretch
 from kb.sylver.search import session
@@ -55,6 +56,22 @@ class Automaton:
             chains = {r: (u, self.half(play(half.gaps, u))) for r, u in greatest.items()}
             half.chains[m] = chains
         return chains
+
+    def live_options(self, roots: Iterable[Half], m: int, step: int) -> Options:
+        """The live halves that the roots reach through live halves."""
+        waiting = [half for half in roots if half.is_live(step)]
+        live: Options = {half: [] for half in waiting}
+        for half in waiting:
+            for r, move in self.chains(half, m).items():
+                u, option = move
+                while not option.is_live(step) and u > m:
+                    u, option = self.chains(option, m)[r]
+                if option.is_live(step):
+                    live[half].append((u, option))
+                    if option not in live:
+                        live[option] = []
+                        waiting.append(option)
+        return live
 
     def count_ideals(self, half: Half) -> int:
         """The number of the half's ideals, or 0 if its moves alone could not fit in memory."""

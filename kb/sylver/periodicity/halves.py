@@ -88,3 +88,7 @@ def shape_of(generators: tuple[int, ...]) -> Shape | None:
     for number in odd[1:]:
         ideal &= ~(~gaps << min((number - odd[0]) // 2, GREATEST_F + 1))
     return Shape(gaps, ideal, odd[0])
+
+
+# For each live half, the greatest u of each class for which 2u leaves a live half, and that half.
+Options = dict[Half, list[tuple[int, Half]]]

@@ -5,7 +5,6 @@ of its even options for the same one. A half that has an odd winning move soon h
 and drops out.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable
 
 from kb.core import progress
@@ -13,10 +12,10 @@ from kb.core.budget import tick
 from kb.sylver.periodicity import costs, tables
 from kb.sylver.periodicity.automaton import Automaton
 from kb.sylver.periodicity.crew import Crew
-from kb.sylver.periodicity.halves import Half, multiplicity
+from kb.sylver.periodicity.halves import Half, Options, multiplicity
 from kb.sylver.periodicity.period import CycleDetector
 from kb.sylver.periodicity.shelf import Key
-from kb.sylver.periodicity.stretch import DIGESTS, ROWS, Job, Stretch
+from kb.sylver.periodicity.stretch import DIGESTS, ROWS, Job, Stretch, plan
 from kb.sylver.periodicity.tables import OddMoves, StretchTable
 from kb.sylver.semigroup.gaps import bits
 
@@ -24,9 +23,6 @@ from kb.sylver.semigroup.gaps import bits
 _SHARED = {0: 256, 256: 1024}
 SHARED_TO = 2 * max(_SHARED.values()) - 1
 _WORDS_IN_CACHE = 1 << 17
-
-# For each live half, the greatest u of each class for which 2u leaves a live half, and that half.
-Options = dict[Half, list[tuple[int, Half]]]
 
 
 class Run:
@@ -79,14 +75,14 @@ class Run:
     def advance(self) -> None:
         """Solve the next stretch. If that fails, the run is as it was."""
         automaton, start = self._automaton, self.end
-        live = self._live_options(start)
+        live = automaton.live_options(self._roots, self._modulus, start)
         for half in live:
             tick()
             if not automaton.count_ideals(half):
                 raise automaton.account.memory.full()
         stretch = self._from(start, _SHARED.get(start) or start + 64 * self._words(live))
         automaton.work += costs.VISIT * len(live)
-        if jobs := self._jobs(stretch, live):
+        if jobs := plan(stretch, self._stretch, self._roots, live, automaton.shelf):
             self._do(stretch, jobs)
         if self._stretch.owner:
             automaton.shelf.drop(self._own_keys(self._stretch))
@@ -118,7 +114,8 @@ class Run:
         shelf = self._automaton.shelf
         saved = {(key.end, key.start) for key in shelf.restored if key.owner == self._owner}
         for end, start in sorted(saved, reverse=True):
-            stretch, live = self._from(start, end), self._live_options(end)
+            stretch = self._from(start, end)
+            live = self._automaton.live_options(self._roots, self._modulus, end)
             if all(
                 half.searched_to >= 2 * end - 1 and stretch.key(half.gaps, ROWS) in shelf
                 for half in live
@@ -126,55 +123,12 @@ class Run:
                 self._stretch, self._live = stretch, live
                 return
 
-    def _live_options(self, step: int) -> Options:
-        """The live halves that the roots reach through live halves."""
-        automaton, m = self._automaton, self._modulus
-        waiting = [half for half in self._roots if half.is_live(step)]
-        live: Options = {half: [] for half in waiting}
-        for half in waiting:
-            for r, move in automaton.chains(half, m).items():
-                u, option = move
-                while not option.is_live(step) and u > m:
-                    u, option = automaton.chains(option, m)[r]
-                if option.is_live(step):
-                    live[half].append((u, option))
-                    if option not in live:
-                        live[option] = []
-                        waiting.append(option)
-        return live
-
     def _words(self, live: Options) -> int:
         """Long stretches repay the interpreter's work, and short ones stay in the cache."""
         shapes = max(sum(half.ideals for half in live), 1)
         fits = self._automaton.account.memory.cap // (64 * shapes)
         words = min(self.end // 32, max(_WORDS_IN_CACHE // shapes, 32), 256, fits)
         return max(words // 4 * 4, 2 * self.detector.words)
-
-    def _jobs(self, stretch: Stretch, live: Options) -> list[Job]:
-        """A job for each half whose result or table is needed, and is not at hand.
-
-        They are ordered by Kunz coordinates, the root's greatest first, so that few tables are
-        waiting to be read at any time.
-        """
-        shelf, m = self._automaton.shelf, self._modulus
-        classes = [sum(1 << u for u in bits(self._gaps) if u % m == r) for r in range(1, m)]
-        classes.sort(reverse=True)
-        wanted: dict[Half, set[int]] = defaultdict(set)
-        jobs = []
-        counts = {half: tuple((half.gaps & each).bit_count() for each in classes) for half in live}
-        for half in sorted(live, key=counts.__getitem__, reverse=True):
-            lasting = stretch.key(half.gaps, ROWS) not in shelf
-            parts = {part for part in wanted[half] if stretch.key(half.gaps, part) not in shelf}
-            parts |= {ROWS} if lasting and half in self._roots else set()
-            is_new = half.searched_to < 2 * stretch.end - 1
-            if parts or is_new or (lasting and half.is_live(stretch.end)):
-                for u, option in live[half]:
-                    wanted[option].update(stretch.read_by_move(u))
-                options = tuple((u, option.gaps) for u, option in live[half])
-                before = self._stretch.key(half.gaps, ROWS) if stretch.start else None
-                job = half.gaps, counts[half], half.ideals, options, before, half.last_step
-                jobs.append(Job(*job, frozenset(parts), lasting))
-        return jobs[::-1]
 
     def _do(self, stretch: Stretch, jobs: list[Job]) -> None:
         automaton, shelf = self._automaton, self._automaton.shelf

@@ -4,14 +4,19 @@ A job names all that it reads and writes, so it can be done in any thread or on 
 its options' jobs are done.
 """
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from kb.core.memory import Account
 from kb.sylver.periodicity import tables
+from kb.sylver.periodicity.halves import Half, Options
 from kb.sylver.periodicity.kernels.ideals import Words
-from kb.sylver.periodicity.shelf import Key
+from kb.sylver.periodicity.shelf import Key, Shelf
 from kb.sylver.periodicity.tables import EvenMove, OddMoves
+from kb.sylver.semigroup.gaps import bits
 
 # The parts of a half's tables. The first one or two words of its rows are the parts 1 and 2.
 ROWS, DIGESTS, RESULTS = 0, 3, 4
@@ -71,6 +76,35 @@ class Job(NamedTuple):
 
 # Told of each job that is done, with the mask of the steps at which the half itself is P.
 Done = Callable[[Job, int], None]
+
+
+def plan(
+    stretch: Stretch, previous: Stretch, roots: Collection[Half], live: Options, shelf: Shelf
+) -> list[Job]:
+    """A job for each half whose result or table is needed, and is not at hand.
+
+    They are ordered by Kunz coordinates, the root's greatest first, so that few tables are
+    waiting to be read at any time.
+    """
+    whole, m = reduce(or_, (half.gaps for half in roots), 0), stretch.modulus
+    classes = [sum(1 << u for u in bits(whole) if u % m == r) for r in range(1, m)]
+    classes.sort(reverse=True)
+    wanted: dict[Half, set[int]] = defaultdict(set)
+    jobs = []
+    counts = {half: tuple((half.gaps & each).bit_count() for each in classes) for half in live}
+    for half in sorted(live, key=counts.__getitem__, reverse=True):
+        lasting = stretch.key(half.gaps, ROWS) not in shelf
+        parts = {part for part in wanted[half] if stretch.key(half.gaps, part) not in shelf}
+        parts |= {ROWS} if lasting and half in roots else set()
+        is_new = half.searched_to < 2 * stretch.end - 1
+        if parts or is_new or (lasting and half.is_live(stretch.end)):
+            for u, option in live[half]:
+                wanted[option].update(stretch.read_by_move(u))
+            options = tuple((u, option.gaps) for u, option in live[half])
+            before = previous.key(half.gaps, ROWS) if stretch.start else None
+            job = half.gaps, counts[half], half.ideals, options, before, half.last_step
+            jobs.append(Job(*job, frozenset(parts), lasting))
+    return jobs[::-1]
 
 
 def solve(
