@@ -122,7 +122,7 @@ def program():
 
 @pytest.fixture
 def gap(program):
-    """Run GAP, with its library of small groups, and return what it prints."""
+    """Run GAP, with its libraries of small and primitive groups, and return what it prints."""
     path = program("gap")
 
     def run(statements, *scripts):
