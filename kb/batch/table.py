@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from dataclasses import is_dataclass
 from functools import partial, reduce
 from itertools import groupby, repeat
-from operator import is_
+from operator import is_, itemgetter
 from typing import Any
 
 from kb.batch.answering import Answerer
@@ -187,7 +187,7 @@ def _cells(values: Sequence[Any]) -> str | Iterable[str]:
     kinds = set(map(type, values)) - {type(None)}
     if kinds.isdisjoint((str, int, bool)):
         return _all_quoted(["" if text == "null" else text for text in jsontext.each(values)])
-    if kinds == {str} and None not in values and {x[:1] for x in values}.isdisjoint(FORMULA_STARTS):
+    if kinds == {str} and all(values) and {*map(itemgetter(0), values)}.isdisjoint(FORMULA_STARTS):
         return _all_quoted(values)
     if len(kinds) > 1:
         return map(_cell, values)
@@ -207,7 +207,7 @@ def _cell(value: object) -> str:
 def _all_quoted(cells: Sequence[str]) -> Iterable[str]:
     if any(map("".join(cells).__contains__, '"\r\n')):
         return map(_quoted, cells)
-    return [f'"{cell}"' if "," in cell else cell for cell in cells]
+    return (f'"{cell}"' if "," in cell else cell for cell in cells)
 
 
 def _quoted(cell: str) -> str:

@@ -45,6 +45,17 @@ def test_a_join_gives_the_rows_of_single_lookups(tiny, tmp_path, monkeypatch):
     assert {row["input"] for row in rows if row["error"]} >= {"4 x", "0 2 3"}
 
 
+@pytest.mark.parametrize("count", [0, 1, 7, 8, 9])
+def test_a_join_answers_a_few_stored_lines_as_it_does_many(tiny, count):
+    """Positions are packed eight to a byte, and {2,3} has no option to search for."""
+    store, join = Store(tiny, resident=True), LOOKUPS["sylver"].joined
+    stored = ["2 3", "4 5", "3 4", "2 7", "3 5 7", "4 5 6", "2 5", "3 5", "4 6 7", "4 5 11"]
+    _, many = join(store, stored)
+    places, few = join(store, [*stored[:count], "31 37"])
+    assert places == list(range(count))
+    assert {x: list(few[x]) for x in few} == {x: list(many[x])[:count] for x in many}
+
+
 @pytest.mark.parametrize(
     "line", ["{4,5,11}", '"{4, 5}"', "4  5 11", "16.10", "{,}", "{4, 5}", "4 "]
 )

@@ -107,18 +107,20 @@ class _Census:
 
     def pairs(self, legal: _Masks, moves: _Flags) -> list[str]:
         """x < y are paired exactly when y wins after x."""
+        owners = [np.flatnonzero(moves[:, x]) for x in range(2, self._width)]
+        # One search for all the options reads the census in order, and so from the cache.
+        options = [_play(legal[rows], x, self._width) for x, rows in enumerate(owners, 2)]
+        xs = np.repeat(np.arange(2, self._width, dtype=np.uint8), list(map(len, owners)))
+        later = self.wins[self.rows(np.concatenate(options))] >> xs << xs
         # A pair is its row, x and y in one integer. Narrow ones are quicker to sort.
         kind = np.min_scalar_type(-(len(legal) + 1) * _BITS**2)
+        starts = (np.concatenate(owners).astype(kind) * _BITS + xs) * _BITS
         found = [np.zeros(0, kind)]
-        for x in range(2, self._width):
-            (rows,) = np.nonzero(moves[:, x])
-            later = self.wins[self.rows(_play(legal[rows], x, self._width))] >> x << x
-            starts = ((rows * _BITS + x) * _BITS).astype(kind)
-            while len(left := np.flatnonzero(later)):
-                starts, later = starts[left], later[left]
-                least = later & -later
-                found.append(starts + np.bitwise_count(least - 1))
-                later ^= least
+        while len(left := np.flatnonzero(later != 0)):
+            starts, later = starts[left], later[left]
+            least = later & -later
+            found.append(starts + np.bitwise_count(least - 1))
+            later ^= least
         pairs = np.sort(np.concatenate(found))
         counts = np.bincount(pairs // _BITS**2, minlength=len(legal))
         return _written(_PAIRS[pairs & _BITS**2 - 1], counts, "[]")
@@ -126,13 +128,16 @@ class _Census:
 
 def _generators(moves: _Flags) -> _Flags:
     """The members that are no sum of two positive members."""
-    members = np.ones((_SPAN, len(moves)), bool)
-    members[: moves.shape[1]] = ~moves.T
-    members[0] = False
+    # A row for each number, with a bit for each position.
+    members = np.full((_SPAN, -(-len(moves) // 8)), 0xFF, np.uint8)
+    members[: moves.shape[1]] = ~np.packbits(np.ascontiguousarray(moves.T), axis=1)
+    members[0] = 0
     sums = np.zeros_like(members)
     for x in range(1, _SPAN // 2):
         sums[2 * x :] |= members[x] & members[x:-x]
-    return np.ascontiguousarray((members & ~sums).T)
+    members &= ~sums
+    used = members[: np.flatnonzero(members.any(axis=1)).max(initial=0) + 1]
+    return np.ascontiguousarray(np.unpackbits(used, axis=1, count=len(moves)).T).view(bool)
 
 
 def _enclosures(moves: _Flags, t: NDArray[np.intp]) -> _Flags:
