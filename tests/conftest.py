@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import signal
@@ -22,6 +23,11 @@ if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
+
+
+def pytest_collection_finish():
+    """The modules and the tests live to the end, so the garbage collector need not visit them."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
