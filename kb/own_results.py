@@ -1,13 +1,13 @@
 """What a subject declares of the user's own results, so that a bundle can hold and prove them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 
 class OwnResult(NamedTuple):
-    """A file of the user's results, and that of its certificate, by their paths in the folder."""
+    """One of the user's results: its label, and the paths of its file and of its certificate."""
 
     about: str
     file: str
@@ -28,14 +28,16 @@ class OwnResults:
 
     The tables in `listed_by` only show them. The tables and SQL functions in `deduced_by` deduce
     from them and from all the subject's datasets. `gather` takes a knowledge base's folder, and
-    whether the query deduces. Each path that it gives matches `paths`. `prove` takes a folder that
-    holds such files and a memory cap, and trusts none of them. It keeps to the current budget.
+    whether the query deduces. Each path that it gives matches `paths`. `copy` writes just some of
+    those results, from one folder into another. `prove` takes a folder that holds such files and a
+    memory cap, and trusts none of them. It keeps to the current budget.
     """
 
     listed_by: tuple[str, ...]
     deduced_by: tuple[str, ...]
     paths: str
     gather: Callable[[Path, bool], list[OwnResult]]
+    copy: Callable[[Sequence[OwnResult], Path, Path], None]
     prove: Callable[[Path, int], Iterator[Step]]
     # What the user can do about a result with no certificate.
     advice: str

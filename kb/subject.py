@@ -328,8 +328,6 @@ class Game:
     # The same for a case of the claim with some id. Else its words are read as `case_column`'s.
     link_case: Callable[[str, str], Link | None] = lambda case, claim: None
     case_column: str = "case"
-    # What a page may show for a NULL in a named column of a row from one of its tables.
-    instead_of_null: Callable[[Row, str], str | None] = lambda row, column: None
 
     @property
     def route(self) -> str:

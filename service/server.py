@@ -12,7 +12,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
@@ -42,6 +42,7 @@ Plan = Callable[[], Callable[[], None] | None]
 # The threads beyond those that can wait on a pool or hold a place: stored lookups always get one.
 _FREE_THREADS = 8
 _MOST_WEB_PROCESSES = 16
+_MOST_FILES = 1 << 16
 _REFRESH_SECONDS = 1
 _M_ARENA_MAX = -8
 _LOG_TO_STDERR = {
@@ -58,13 +59,8 @@ class _Server(Granian):  # type: ignore[misc, valid-type]
     once_started: Callable[[], None]
 
     def startup(self, *arguments: Any) -> None:
-        # So far this process has no thread and no DuckDB, so it can fork, which saves each web
-        # process its imports. Later it has both, and a fork would copy their locks.
-        multiprocessing.set_start_method("fork" if sys.platform == "linux" else "spawn", force=True)
-        gc.freeze()
-        with process.deaf_children():
+        with process.starting_children():
             super().startup(*arguments)
-        multiprocessing.set_start_method("spawn", force=True)
         try:
             self.once_started()
         except BaseException:
@@ -92,6 +88,8 @@ def free_address(host: str, port: int) -> str:
 
 def run(settings: Settings, address: str, port: int, plan: Plan) -> None:
     """Serve until the process is stopped, and meanwhile run the build that `plan` gives."""
+    os.environ["PYTHONSAFEPATH"] = "1"  # for the web processes that granian starts again
+    _allow_many_connections()
     in_lanes = settings.query_workers + settings.long_lane + 2 * QUEUE_LENGTH
     server = _Server(
         "cgtkb",
@@ -142,6 +140,17 @@ def run(settings: Settings, address: str, port: int, plan: Plan) -> None:
         )
 
 
+def _allow_many_connections() -> None:
+    """Raise the limit on open files, which is often 1,024: an idle connection holds one."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        most = _MOST_FILES if hard == resource.RLIM_INFINITY else min(hard, _MOST_FILES)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most), hard))
+
+
 def _start_build(build: Callable[[], None], at_end: Callable[[], None]) -> Callable[[], None]:
     """Start the build in a process of its own, and return a function that stops it."""
     builder = process.context().Process(target=_build, args=(build,))
@@ -169,7 +178,6 @@ def _build(build: Callable[[], None]) -> None:
 
 def _load(settings: Settings, port: int, shared: socket.socket | None, news: Connection) -> Flask:
     """Make the application, in a web process."""
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fork has its parent's handler
     _share_one_heap()
     process.leave_with_parent()
     for handler in logging.getLogger("_granian").handlers:

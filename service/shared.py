@@ -3,6 +3,7 @@
 `cgtkb serve` holds it and lends from it, so each limit is a limit on the whole service.
 """
 
+import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -12,7 +13,6 @@ from typing import IO, Literal
 from kb.core.errors import Busy
 from kb.query.context import QueryContext, query_pool
 from kb.query.saved import claims
-from kb.store.mapping import unnamed_file
 from kb.workers.courtesy import Courtesy
 from kb.workers.lending import Loan
 from kb.workers.limits import ResourceLimits
@@ -80,7 +80,7 @@ class Shared:
             made_from, file = self._indexes.pop(name, (None, None))
             if file and made_from != source:
                 file.close()
-            loan = Loan(file if file and not file.closed else unnamed_file())
+            loan = Loan(file if file and not file.closed else tempfile.TemporaryFile())  # noqa: SIM115
             try:
                 yield loan
             finally:

@@ -23,7 +23,7 @@ ENDLESS = "SELECT n FROM range(1000000) t(n) WHERE sleep_ms(if(n = 900000, 86400
 
 def until(condition):
     """Its first true value. The limit only keeps a failure from hanging."""
-    deadline = time.monotonic() + 180
+    deadline = time.monotonic() + 90
     while not (value := condition()):
         if time.monotonic() > deadline:
             pytest.fail("the condition never came to hold")
@@ -153,10 +153,17 @@ class Server(Command):
         return found
 
     def open_files(self, folder):
-        """The files under the folder that the web processes hold, deleted or not."""
+        """The files in the folder that web processes hold and do not map, deleted or not."""
         names = []
-        for link in (each for web in self.webs() for each in Path(f"/proc/{web.pid}/fd").iterdir()):
-            with suppress(OSError):
-                if link.is_file() and link.readlink().is_relative_to(folder):
-                    names.append(link.readlink().name)
+        for web in self.webs():
+            mapped = Path(f"/proc/{web.pid}/maps").read_text()
+            for link in Path(f"/proc/{web.pid}/fd").iterdir():
+                with suppress(OSError):
+                    target = link.readlink()
+                    if (
+                        link.is_file()
+                        and target.is_relative_to(folder)
+                        and str(target) not in mapped
+                    ):
+                        names.append(target.name)
         return names

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from itertools import islice, pairwise, takewhile
 
-from kb.batch.rows import Layout, is_symbol
+from kb.batch.rows import PICK_COLUMNS, Layout, is_symbol
 from kb.core.errors import BadInput, quoted
 from kb.subject import Game
 from kb.text.spreadsheet import Grid, Record, Sheet
@@ -56,8 +56,12 @@ def find(sheet: Sheet | Grid, game: Game, columns: Sequence[str]) -> tuple[list[
 def unpacked(sheet: Sheet | Grid, game: Game, columns: Sequence[str]) -> Sheet | Grid:
     """Return the sheet in cells, if a header such as `# id m n` stands over rows of numbers.
 
-    That header would pass for a comment or a title, and the id for part of each input.
+    That header would pass for a comment or a title, and the id for part of each input. Picking a
+    later column by number asks for the cells too, if no row has more than one.
     """
+    is_picked = len(columns) > 0 and all(map(_is_number, columns)) and list(columns) != ["1"]
+    if is_picked and all(len(row.cells) == 1 for row in sheet.records() if not row.is_comment):
+        return Grid(list(map(_numbers_in_cells, sheet.records())))
     first = islice(sheet.records(), _MOST_HEADINGS)
     lead = list(takewhile(lambda row: not all(map(str.isdigit, _words(row))), first))
     below = next(sheet.rows_after(lead[-1]), None) if lead else None
@@ -85,17 +89,25 @@ def _in_cells(row: Record) -> Record:
     return replace(row, cells=tuple(_words(row))) if is_packed else row
 
 
+def _numbers_in_cells(row: Record) -> Record:
+    """The same, if the words are all whole numbers."""
+    return _in_cells(row) if all(map(str.isdigit, _words(row))) else row
+
+
 def check_joined(layout: Layout, rows: Sequence[Record]) -> None:
-    """Refuse to join all the columns under a header, if one seems to be no part of the input."""
+    """Refuse to join all the columns of a table, if one seems to be no part of the input."""
     header, game = layout.header, layout.game
-    if layout.places or not header or len(header.filled) < 2:
+    if layout.places:
+        return
+    if not header or len(header.filled) < 2:
+        _check_unheaded(rows)
         return
     names, own = _casefolded(header.cells), _own_names(game)
     others = _BESIDE_THE_INPUT | {field.name for field in fields(game.lookup.answer_type)}
     symbols = list(filter(is_symbol, header.filled))
     fits = any(len(row.cells) == len(names) for row in rows[:_MOST_HEADINGS])
     is_mixed = len(header.filled) > len(symbols) > (0 if fits else 1)
-    is_counted = counting_column([row for row in rows if len(row.filled) > 1], 2) is not None
+    is_counted = _row_numbers([row.cells for row in rows if len(row.filled) > 1], 2) is not None
     # pandas and R write a row number first, under an empty heading.
     is_unheaded = not names[0] and (not rows or any(row.cells[:1] != ("",) for row in rows))
     if is_unheaded or (
@@ -103,25 +115,54 @@ def check_joined(layout: Layout, rows: Sequence[Record]) -> None:
         and (others.intersection(names) - own or is_mixed or is_counted)
     ):
         example = f", as in {quoted(','.join(symbols))}" if is_mixed or is_unheaded else ""
-        error = ColumnNeeded(
-            f"the table has the columns {quoted(', '.join(header.cells), 200)}; say which hold "
-            f"the input with --column, or over HTTP with column={example if symbols else ''}"
+        raise _column_needed(
+            f"the table has the columns {quoted(', '.join(header.cells), 200)}; "
+            f"{PICK_COLUMNS}{example if symbols else ''}",
+            header.cells,
+            rows,
         )
-        error.headings, error.rows = header.cells, rows
-        raise error
 
 
-def counting_column(rows: Sequence[Record], fewest: int) -> int | None:
-    """Return the index of a column that counts the rows from 0 or 1, if there are enough."""
-    split = (_in_cells(row) for row in rows[:_ROWS_COUNTED])
+def _check_unheaded(rows: Sequence[Record]) -> None:
+    """Refuse rows with no headings if one column seems only to number them.
+
+    A later column that counts beside constant ones, as in 8,1 and 8,2 and 8,3, is a parameter.
+    """
+    split = list(map(_numbers_in_cells, rows[:_ROWS_COUNTED]))
     wide = [row.cells for row in split if len(row.filled) > 1]
-    if len(wide) < fewest:
-        return None
-    for place, first in enumerate(wide[0]):
-        if first in ("0", "1") and all(
-            cells[place : place + 1] == (str(n),) for n, cells in enumerate(wide, int(first))
-        ):
-            return place
+    in_cells = any(len(row.filled) > 1 for row in rows[:_ROWS_COUNTED])
+    if (place := _row_numbers(wide, 2 if in_cells else 3)) is None:
+        return
+    is_first = not any(wide[0][:place])
+    others = {cells[:place] + cells[place + 1 :] for cells in wide}
+    if is_first or (in_cells and len(wide) > 2 and len(others) > 1):
+        raise _column_needed(
+            f"column {place + 1} runs {', '.join(cells[place] for cells in wide[:3])}, so it may "
+            f"be part of each input or only number the rows; put each input in braces, "
+            f"or {PICK_COLUMNS}",
+            (),
+            split,
+        )
+
+
+def _column_needed(message: str, headings: Sequence[str], rows: Sequence[Record]) -> ColumnNeeded:
+    error = ColumnNeeded(message)
+    error.headings, error.rows = headings, rows
+    return error
+
+
+def _row_numbers(rows: Sequence[tuple[str, ...]], fewest: int) -> int | None:
+    """Return the index of a column that counts from 0 or 1, if there are enough rows to tell.
+
+    After the third row it may skip numbers, since rows may have been deleted.
+    """
+    for place, first in enumerate(rows[0] if len(rows) >= fewest else ()):
+        if first in ("0", "1"):
+            cells = ("".join(row[place : place + 1]) for row in rows[:_ROWS_COUNTED])
+            numbers = [int(cell) for cell in cells if re.fullmatch("[0-9]{1,9}", cell)]
+            steps = [after - before for before, after in pairwise(numbers)]
+            if len(numbers) >= fewest and min(steps) == max(steps[:2]) == 1:
+                return place
     return None
 
 
@@ -192,7 +233,10 @@ def _headings(sheet: Sheet | Grid, layout: Layout) -> list[Record]:
     lead = list(takewhile(lambda record: not _is_input(record, layout), first))
     for count, record in enumerate(lead, 1):
         if _own_names(layout.game) & set(_casefolded(record.filled)):
-            return lead[:count]
+            # Alone on its line, the subject's word may be a title over the real header.
+            below = lead[count:] if len(record.filled) == 1 else []
+            if not any(_is_wide_header(each) for each in below):
+                return lead[:count]
     worded: list[Record] = []
     for record in lead:
         if not _reads_as_words(record, layout.places) or _is_bad_row(record, worded):
@@ -202,6 +246,13 @@ def _headings(sheet: Sheet | Grid, layout: Layout) -> list[Record]:
     while worded and _is_bad_input(worded[-1], layout):
         worded.pop()
     return [] if worded == first else worded
+
+
+def _is_wide_header(record: Record) -> bool:
+    """Whether a row is several headings, each a name or a usual one such as `No.`."""
+    cells = _casefolded(record.filled)
+    names = (cell in _BESIDE_THE_INPUT or _NAME.fullmatch(cell) for cell in cells)
+    return len(cells) > 1 and all(names) and not any(map(_MISSING.fullmatch, cells))
 
 
 def _is_bad_row(record: Record, above: list[Record]) -> bool:

@@ -16,16 +16,14 @@ class Inputs:
     """The inputs of a file, and how it was read.
 
     `skipped` are the titles and headers, and `comments` the numbers of the comment lines. `joined`
-    names the columns that were joined into one input, and `counting` the one of them, if any, that
-    may only number the rows. `headings` are those of the table's own columns, and `picked`
-    the indices of those that hold the inputs, unless all do.
+    names the columns that were joined into one input. `headings` are those of the table's own
+    columns, and `picked` the indices of those that hold the inputs, unless all do.
     """
 
     inputs: list[Input]
     skipped: list[Input]
     comments: list[int]
     joined: list[str]
-    counting: str | None
     headings: list[str]
     picked: Sequence[int]
 
@@ -63,13 +61,11 @@ def read(file: str | Grid, lookup: Lookup[Any, Any], columns: Sequence[str] = ()
     read = zip(rows, inputs, strict=True)
     used = (layout.columns(row) for row, each in read if len(row.cells) > 1 and not each.error)
     joined = dict.fromkeys(place for places in used if len(places) > 1 for place in places)
-    counting = None if top or layout.places else header.counting_column(rows, 3)
     return Inputs(
         inputs,
         [Input(each.line, each.text) for each in skipped],
         comments,
         list(map(layout.name, joined)),
-        None if counting is None else layout.name(counting),
         layout.headings(rows),
         layout.places,
     )

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from kb.subject import Game
-from kb.text.spreadsheet import LONGEST_LINE, Record
+from kb.text.spreadsheet import LONGEST_LINE, RETYPE, Record
+
+PICK_COLUMNS = "say which columns hold the input: --column, or in Python and over HTTP column="
 
 _SEVERAL = re.compile(r"[\s,;]")
 _GROUP = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -88,7 +90,8 @@ class Layout:
         return names + [""] * (max(used, default=0) - len(names))
 
     def _text_and_error(self, record: Record) -> tuple[str, str | None]:
-        if self._is_one_column and len(record.cells) == 1 and record.cells[0] and not record.held:
+        is_plain = len(record.cells) == 1 and not (record.held or record.hidden)
+        if self._is_one_column and is_plain and record.cells[0]:
             return self._with_spaces(record, record.cells[0]), None
         if cause := self._fault(record) or self._changed_by_workbook(record):
             return record.text.strip(), cause
@@ -101,7 +104,7 @@ class Layout:
         if any(_SEVERAL.search(_GROUP.sub("", cell)) for cell in cells):
             cause = (
                 "the row has two readings: one input in several cells, or a cell of input beside "
-                "others; put it in one cell, or pick the column: --column, or over HTTP column="
+                f"others; put it in one cell, or {PICK_COLUMNS}"
             )
             return record.text.strip(), cause
         # A spreadsheet with ragged rows may write 11 as 11.0.
@@ -161,16 +164,13 @@ class Layout:
 
     def _changed_by_workbook(self, record: Record) -> str | None:
         """Say why a cell of a workbook may not be what was typed, if one may not."""
-        for place in self.columns(record) if record.held else ():
-            cell, advice = record.cells[place], "format the column as text, and type it again"
-            match record.held.get(place):
-                case "decimal" if others := self.game.lost_zeros(cell):
-                    typed = " or ".join([cell, *others])
-                    return f"the sheet holds the number {cell}, which may be {typed}; {advice}"
-                case "rounded":
-                    return f"the sheet holds {cell} as a number, of only 15 digits; {advice}"
-                case "date":
-                    return f"the sheet holds {cell} as a date or a time; {advice}"
-                case "formula":
-                    return "the sheet holds a formula with no value; open it, and save it again"
+        for place in self.columns(record) if record.held or record.hidden else ():
+            cell = record.cells[place]
+            if place in record.hidden and not self.places:
+                return f"column {self.name(place)} is hidden; show it, or {PICK_COLUMNS}"
+            if record.held.get(place) == "decimal" and (others := self.game.lost_zeros(cell)):
+                typed = " or ".join([cell, *others])
+                return f"the sheet holds the number {cell}, which may be {typed}; {RETYPE}"
+            if cause := record.doubt(place):
+                return cause
         return None

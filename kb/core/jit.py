@@ -4,8 +4,13 @@ Importing this module imports numba, which takes half a second: only kernels may
 """
 
 import hashlib
+import os
+import stat
+import sys
+import tempfile
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -38,7 +43,28 @@ def kernel(function: _Function) -> _Function:
     kernels and constants that it uses. So its name on disk carries a digest of its whole package.
     """
     function.__qualname__ += "_" + _digest(Path(function.__code__.co_filename).parent)
-    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    compile_ = partial(numba.njit, nogil=True, error_model="numpy")
+    try:
+        return cast(_Function, compile_(cache=True)(function))
+    except RuntimeError:  # numba can write neither beside the source nor in the home folder.
+        numba.config.CACHE_DIR = _private_cache()  # type: ignore[attr-defined]
+        return cast(_Function, compile_(cache=bool(_private_cache()))(function))
+
+
+@cache
+def _private_cache() -> str:
+    """A temporary folder for this user's kernels, or an empty text if there can be none.
+
+    numba runs what it finds there, so nobody else may own it or write to it.
+    """
+    if sys.platform != "win32":
+        with suppress(OSError):
+            folder = Path(tempfile.gettempdir(), f"cgtkb-kernels-{os.getuid()}")
+            folder.mkdir(mode=0o700, exist_ok=True)
+            status = folder.lstat()
+            if (status.st_uid, status.st_mode) == (os.getuid(), stat.S_IFDIR | 0o700):
+                return str(folder)
+    return ""
 
 
 @cache

@@ -13,7 +13,6 @@ From the ground up:
 - `monoids`: the monoid that a set of forms generates, and the groups of invertible values.
 - `problems`: searches that bear on the paper's open problems.
 - `lookups`: the questions that the commands, the routes and SQL can ask.
-- `pickles`: the earlier module paths that saved pickles name.
 
 >>> g, h = Form.parse("{.|{1|1}}"), Form.parse("{-1|-1}")
 >>> g.is_p_free, h.is_p_free, (g + h).outcome, g in B
@@ -34,7 +33,6 @@ from kb.misere.lookups.api import (
     lookup_sum,
     lookup_universe,
 )
-from kb.misere.pickles import keep_earlier_paths
 from kb.misere.universes.names import universe_named
 from kb.misere.universes.standard import D1, B, D, E, M
 from kb.misere.universes.universe import Universe, Value
@@ -60,8 +58,6 @@ __all__ = [
     "nimber",
     "universe_named",
 ]
-
-keep_earlier_paths()
 
 
 def _markdown(shown: Any) -> str:

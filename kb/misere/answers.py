@@ -1,6 +1,6 @@
 """The answers that the lookups return. None means unknown, unless a class says otherwise."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from kb.core.basis import Basis
@@ -87,9 +87,8 @@ class FormAnswer(Displayed):
     universes: dict[str, InUniverse]
     refuted_by: Refutations | None = None
     searched: str | None = None
-    # They follow from the form, and the first release's pickles lack them.
-    left_tombstone: bool | None = field(default=None, compare=False)
-    right_tombstone: bool | None = field(default=None, compare=False)
+    left_tombstone: bool | None = None
+    right_tombstone: bool | None = None
     basis: Basis
 
 
@@ -140,9 +139,8 @@ class Comparison(Displayed):
     h: str | None = None
     universe: str
     relation: Relation | None = None
-    # The relation and the two forms determine these, and earlier pickles lack them.
-    ge: bool | None = field(default=None, compare=False)
-    le: bool | None = field(default=None, compare=False)
+    ge: bool | None = None
+    le: bool | None = None
     not_ge: str | None = None
     not_ge_outcomes: Outcomes | None = None
     not_le: str | None = None

@@ -74,17 +74,16 @@ def for_csv(cell: str, kind: DuckDBPyType) -> str:
     return f"if({formula}, '''' || {text}, {text})"
 
 
-def for_parquet(cell: str, kind: DuckDBPyType) -> str:
-    """The expression for a cell in Parquet.
+def parquet_type(kind: DuckDBPyType, wide: str = "DECIMAL(38,0)") -> str:
+    """The type in which Parquet holds a value, given that for its 128-bit integers.
 
-    Without it a 128-bit integer, such as any `sum()`, would silently become a DOUBLE.
+    Left to DuckDB, such an integer, as any `sum()` is, would silently become a DOUBLE.
     """
 
     def writable(found: re.Match[str]) -> str:
-        return {None: found[0], "BIGNUM": "VARCHAR"}.get(found[1], "DECIMAL(38,0)")
+        return {None: found[0], "BIGNUM": "VARCHAR"}.get(found[1], wide)
 
-    written = _UNWRITABLE_TYPE.sub(writable, str(kind))
-    return cell if written == str(kind) else f"CAST({cell} AS {written})"
+    return _UNWRITABLE_TYPE.sub(writable, str(kind))
 
 
 def _is_structured(kind: DuckDBPyType) -> bool:

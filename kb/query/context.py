@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from kb.core.errors import Error, OverBudget, SqlError
 from kb.registry import READABLE
-from kb.store.folder import Identity
 from kb.workers.limits import ResourceLimits
 from kb.workers.pool import Pool, Workers
 from kb.workers.worker import THREADS, JobContext
@@ -35,7 +34,7 @@ class QueryContext(JobContext):
         super().__init__(pipe, scratch)
         self.store = Store(folder)
         self._folder, self._limits = folder, limits
-        self._opened: tuple[tuple[list[Identity], int], Sandbox] | None = None
+        self._opened: tuple[object, Sandbox] | None = None
         self.sandbox()
 
     def failure(self, error: Exception) -> Exception:
@@ -47,8 +46,8 @@ class QueryContext(JobContext):
         logging.getLogger(__name__).exception("a job failed")
         return SqlError(f"the query could not be run ({type(error).__name__})")
 
-    def sandbox(self, *, lean: int = 0) -> Sandbox:
-        """The sandbox over the current files.
+    def sandbox(self, *, lean: int = 0, folder: Path | None = None) -> Sandbox:
+        """The sandbox over the current files, or over those in another folder.
 
         DuckDB keeps what it reads up to its memory limit, so `lean` sets a low one, in bytes a
         thread. The stored order of rows is then not kept, since under that limit one thread would
@@ -61,7 +60,8 @@ class QueryContext(JobContext):
         memory = self._limits.memory * 5 // 8
         if lean:
             memory = min(memory, THREADS * lean)
-        current = [identity_of(self._folder, name) for name in READABLE], lean
+        folder = folder or self._folder
+        current = [identity_of(folder, name) for name in READABLE], lean, folder
         if self._opened:
             seen, sandbox = self._opened
             if seen == current and not sandbox.left_out_a_file:
@@ -69,7 +69,7 @@ class QueryContext(JobContext):
             self._opened = None
             sandbox.close()
         sandbox = Sandbox(
-            self._folder,
+            folder,
             self.scratch,
             memory=memory,
             disk=self._limits.disk,

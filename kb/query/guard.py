@@ -45,6 +45,25 @@ TOO_DEEP = (
 )
 
 
+class _Parser(DuckDB.Parser):  # type: ignore[misc]
+    """sqlglot's parser for DuckDB, with the ORDER BY and LIMIT that may end a PIVOT or UNPIVOT."""
+
+    def _parse_simplified_pivot(self, is_unpivot: bool | None = None) -> exp.Expr:
+        pivot: exp.Expr = super()._parse_simplified_pivot(is_unpivot)
+        if not self._match_set((TokenType.ORDER_BY, TokenType.LIMIT, TokenType.OFFSET), False):
+            return pivot
+        whole: exp.Expr = self._parse_query_modifiers(
+            exp.select("*").from_(exp.Subquery(this=pivot), copy=False)
+        )
+        return whole
+
+
+def parse(text: str) -> list[exp.Expr | None]:
+    """Return the tree of each statement in a text of DuckDB's SQL. It raises sqlglot's errors."""
+    dialect = DuckDB()
+    return list(_Parser(dialect=dialect).parse(dialect.tokenize(text), text))
+
+
 class NotAQuery(SqlRefused):
     """sqlglot does not read the text as a query. It may be a typing mistake."""
 
@@ -136,7 +155,7 @@ def _one_statement(text: str) -> tuple[str, exp.Expr]:
             raise SqlRefused(
                 f"only one statement may run, and a second starts on line {tokens[second].line}"
             )
-        (root,) = dialect.parser().parse(tokens[first : last + 1], text)
+        (root,) = _Parser(dialect=dialect).parse(tokens[first : last + 1], text)
     except (RecursionError, SqlglotError) as error:
         if is_too_deep(error):
             raise NotAQuery(TOO_DEEP) from None

@@ -32,8 +32,10 @@ def compute(
     try:
         with pool.worker() as worker:
             return worker.call(seconds + _GRACE_SECONDS, _compute, lookup, question, seconds)
-    except (OverBudget, SqlError):
-        return lookup.unfinished(question, "the computation ran out of time or memory, or failed")
+    except OverBudget:
+        return lookup.unfinished(question, "the computation ran out of time or memory")
+    except SqlError:
+        return lookup.unfinished(question, "the computation failed; the server's log has the cause")
 
 
 def _page(context: QueryContext, query: Query, limit: int) -> Page:

@@ -5,7 +5,7 @@ asking DuckDB's binder which of the two it takes. The number is then written int
 text stays a bound parameter. Nothing but a numeral is ever written into a query.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,10 +15,10 @@ import sqlglot
 from sqlglot import TokenType, exp
 
 from kb.core.errors import BadInput, quoted
+from kb.query import comparisons, guard
 from kb.query.query import Query
 from kb.registry import FUNCTIONS
 
-_EQUALITIES = (exp.EQ, exp.NEQ, exp.NullSafeEQ, exp.NullSafeNEQ, exp.Nullif)
 _WRAPPERS = (exp.Paren, exp.Array, exp.Tuple)
 _TEXT = "CAST('1' AS VARCHAR)"
 
@@ -89,15 +89,18 @@ class _Probe:
         self._others = {k: v for k, v in query.parameters.items() if k not in query.numerals}
         self._marks = {place: f"numeral_at_{place.start}_" for place in numbers}
         marked = _spliced(query.text, {place: f"${mark}" for place, mark in self._marks.items()})
-        root = sqlglot.parse_one(marked, read="duckdb")
+        root = guard.parse(marked)[0]
+        assert root
         nodes = {node.name: node for node in root.find_all(exp.Placeholder)}
         found = {place: nodes[mark] for place, mark in self._marks.items() if mark in nodes}
         self._read_as_text = {place for place, node in found.items() if _is_read_as_text(node)}
-        self._compared = {place for place, node in found.items() if _operands(_holder(node))}
+        self._compared = {
+            place for place, node in found.items() if comparisons.operands(_holder(node))
+        }
         # A value may reach a test from afar, so all are made strict unless the query's own are lax.
-        self._text = _strict(root, lambda node: True)
+        self._text = comparisons.strict(root, lambda node: True)
         if not self._binds(dict.fromkeys(numbers, "NULL")):
-            self._text = _strict(root, lambda node: "numeral_at_" in node.sql())
+            self._text = comparisons.strict(root, lambda node: "numeral_at_" in node.sql())
 
     def text_places(self) -> set[_Place]:
         """The places that take a text and no number."""
@@ -152,64 +155,3 @@ def _is_read_as_text(node: exp.Expr) -> bool:
         return holder.name.lower() in FUNCTIONS
     is_joined = isinstance(holder, (exp.DPipe, exp.Concat, exp.ConcatWs))
     return is_joined and not isinstance(node.parent, exp.Array)
-
-
-def _operands(node: exp.Expr) -> list[exp.Expr]:
-    """What a node tests for equality. For that DuckDB would turn a text into a number."""
-    if isinstance(node.parent, exp.Pivot):
-        return []
-    if isinstance(node, _EQUALITIES):
-        return [node.this, node.expression]
-    if isinstance(node, exp.In) and not node.args.get("field"):
-        return [node.this, *node.expressions, *filter(None, [node.args.get("query")])]
-    if isinstance(node, exp.Case) and node.this:
-        return [node.this, *(branch.this for branch in node.args["ifs"])]
-    return []
-
-
-def _strict(root: exp.Expr, is_chosen: Callable[[exp.Expr], bool]) -> str:
-    """The text of a query in which the chosen tests of equality bind only for a common type."""
-    root = root.copy()
-    for node in reversed(list(root.walk())):
-        if (operands := _operands(node)) and is_chosen(node):
-            _make_strict(node, operands)
-        elif isinstance(node, exp.Join) and node.args.get("using") and is_chosen(node):
-            _make_join_strict(node)
-    return root.sql("duckdb", comments=False)
-
-
-def _make_join_strict(join: exp.Join) -> None:
-    """Compare each column of USING with that of the joined table, in a `coalesce`."""
-    if isinstance(join.parent, exp.Select) and (table := join.this.alias_or_name):
-        for name in join.args["using"]:
-            both = [exp.column(name.name, of, quoted=True) for of in (None, table)]
-            join.parent.where(_common(list(both)).is_(exp.null()), copy=False)
-
-
-def _make_strict(node: exp.Expr, operands: list[exp.Expr]) -> None:
-    """Put the operands of a test in a `coalesce`, which binds only if they have a common type."""
-    if isinstance(operands[0], exp.Tuple):
-        rows = [each.expressions for each in operands if isinstance(each, exp.Tuple)]
-        if len(rows) == len(operands):
-            columns = (_common(list(column)).is_(exp.null()) for column in zip(*rows, strict=False))
-            node.replace(exp.paren(exp.and_(*columns)))
-    elif isinstance(node, exp.Case):
-        node.set("this", _common(operands))
-    elif isinstance(node, exp.Nullif):
-        node.replace(_common(operands))
-    else:
-        node.replace(exp.paren(_common(operands).is_(exp.null())))
-
-
-def _common(operands: list[exp.Expr]) -> exp.Expr:
-    return exp.Anonymous(this="coalesce", expressions=list(map(_one_value, operands)))
-
-
-def _one_value(operand: exp.Expr) -> exp.Expr:
-    """A copy of an operand; for ANY or ALL, one of the values that it ranges over."""
-    if not isinstance(operand, (exp.Any, exp.All)):
-        return operand.copy()
-    values = operand.this.copy()
-    if isinstance(values, exp.Query):
-        return exp.paren(values)
-    return exp.Anonymous(this="list_first", expressions=[values])

@@ -2,14 +2,15 @@
 
 import json
 import re
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from http.client import HTTPException
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Self
+from typing import Any, Self
 from urllib.error import HTTPError
-from urllib.parse import urlencode, urlsplit
-from urllib.request import urlopen
+from urllib.parse import unquote_to_bytes, urlencode, urlsplit
+from urllib.request import BaseHandler, HTTPRedirectHandler, Request, build_opener
 
 import duckdb
 import sqlglot
@@ -27,18 +28,51 @@ _ERRORS = {each.code: each for each in Error.__subclasses__() if each.__module__
 _API = "/api/v1"
 # Seconds of silence after which the server is given up.
 _FIRST_PATIENCE, _PATIENCE = 30, 3600
+# All from the scheme to the last @, so that no unescaped sign in a password hides part of it.
+_CREDENTIALS = re.compile(r"(?<=://)(.*)@", re.DOTALL)
+
+
+class _KeepingBody(HTTPRedirectHandler):
+    """Follows a redirect with the same request. urllib would turn a POST into a GET, or fail."""
+
+    def redirect_request(self, req: Request, *details: Any) -> Request:
+        *_, address = details
+        return Request(address, req.data)
+
+
+class _Login(BaseHandler):
+    """Sends a user's name and password to one origin, or to its host over HTTPS, and no other."""
+
+    def __init__(self, url: str, credentials: str) -> None:
+        self._origin = urlsplit(url)
+        pair = unquote_to_bytes(credentials if ":" in credentials else f"{credentials}:")
+        self._header = f"Basic {b64encode(pair).decode()}"
+
+    def http_request(self, request: Request) -> Request:
+        to, origin = urlsplit(request.full_url), self._origin
+        is_upgrade = (to.scheme, to.netloc) == ("https", origin.hostname)
+        if is_upgrade or to[:2] == origin[:2]:
+            request.add_unredirected_header("Authorization", self._header)
+        return request
+
+    https_request = http_request
 
 
 class Remote:
-    """A connection to `cgtkb serve`. A query runs there, under its guards and limits."""
+    """A connection to `cgtkb serve`. A query runs there, under its guards and limits.
+
+    A name and password in the address are sent by basic authentication, and are never shown.
+    """
 
     def __init__(self, url: str) -> None:
+        login, url = _CREDENTIALS.search(url), _CREDENTIALS.sub("", url.strip())
         try:
-            parts = urlsplit(url.strip())
+            parts = urlsplit(url)
         except ValueError as error:
             raise BadInput(f"{quoted(url, 200)} is no address: {error}") from None
         path = parts.path.rstrip("/").removesuffix(_API)
         self.url = f"{parts.scheme}://{parts.netloc}{path}"
+        self._opener = build_opener(_KeepingBody, *([_Login(url, login[1])] if login else []))
         if b'"cgtkb"' not in self._fetch("", None):
             raise NotFound(f"what answers at {self.url} is not cgtkb")
 
@@ -74,8 +108,6 @@ class Remote:
             entries = connection.table_function("parquet_kv_metadata", [str(path)])
             metadata = dict(entries.select("key", "value").fetchall())
         rows = connection.table("received")
-        if b"columns" not in metadata:  # from the first release
-            return rows
         typed = zip(rows.columns, json.loads(metadata[b"columns"]), strict=True)
         return rows.select(
             *(
@@ -87,7 +119,7 @@ class Remote:
     def _fetch(self, route: str, form: dict[str, str] | None) -> bytes:
         body, patience = (urlencode(form).encode(), _PATIENCE) if form else (None, _FIRST_PATIENCE)
         try:
-            response = urlopen(f"{self.url}{_API}{route}", body, patience)
+            response = self._opener.open(f"{self.url}{_API}{route}", body, patience)
         except HTTPError as error:
             with error:
                 raise self._failure(error) from None
@@ -108,6 +140,8 @@ class Remote:
             problem = json.load(response)["error"]
             return _ERRORS.get(problem["code"], SqlError)(problem["message"])
         except (ValueError, LookupError, TypeError):
+            if response.code in (401, 403):
+                return NotFound(f"{self.url} answers {response.code}; check the name and password")
             return NotFound(f"{self.url} answers with HTTP {response.code}, and not as cgtkb does")
 
 

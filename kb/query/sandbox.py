@@ -4,6 +4,7 @@ import errno
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -19,7 +20,7 @@ from kb.core.errors import (
     is_disk_full,
     quoted,
 )
-from kb.query import casts, dialects, guard, parameters
+from kb.query import casts, comparisons, dialects, guard, parameters
 from kb.query.execution import BoundQuery
 from kb.query.query import Query
 from kb.query.session import Session
@@ -91,7 +92,10 @@ class Sandbox:
                 _check_parameters(_statement(cursor, plain.text), plain)
                 with _hinted(cursor, checked.tables), _located(cursor, plain):
                     run = parameters.resolved(cursor, given)
-                    result = cursor.sql(run.text, params=run.parameters or None)
+                    bind = partial(cursor.sql, params=run.parameters or None)
+                    result = bind(run.text)
+                if fault := comparisons.text_against_number(run.text, bind):
+                    raise SqlError(fault)
                 columns = _names(cursor, given, result.columns)
                 coverage = self._coverage(checked.tables)
                 about = columns, result.types, checked.tables, coverage

@@ -8,6 +8,7 @@ from dataclasses import astuple
 from functools import partial
 from inspect import Parameter, Signature
 from pathlib import Path
+from typing import Any
 
 import duckdb
 from duckdb.func import FunctionNullHandling
@@ -151,6 +152,42 @@ class Session:
         return strict
 
 
+class _CheckedConnection(duckdb.DuckDBPyConnection):
+    """A user's DuckDB connection, which refuses to compare a text with a number.
+
+    DuckDB finds a data frame by its variable's name in the callers' frames, so the variables here
+    have names that hide none.
+    """
+
+    __slots__ = ()
+
+    def _check(_self, _query: object, _values: object) -> None:
+        from kb.query.comparisons import text_against_number
+
+        _bind = partial(super().sql, params=_values)
+        if isinstance(_query, str) and (_fault := text_against_number(_query, _bind)):
+            raise duckdb.BinderException(_fault)
+
+    def sql(_self, query: Any, **_options: Any) -> Any:
+        _self._check(query, _options.get("params"))
+        return super().sql(query, **_options)
+
+    query = from_query = sql
+
+    def execute(_self, query: Any, parameters: Any = None) -> Any:
+        _self._check(query, parameters)
+        return super().execute(query, parameters)
+
+    def cursor(self) -> duckdb.DuckDBPyConnection:
+        return _checked(super().cursor())
+
+
+def _checked(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+    connection.execute("SET python_scan_all_frames = true")
+    connection.__class__ = _CheckedConnection  # DuckDB has no way to construct a subclass.
+    return connection
+
+
 def connect_for_user(folder: Folder) -> duckdb.DuckDBPyConnection:
     """The connection that `kb.connect` returns."""
     path = locate(folder)
@@ -163,4 +200,4 @@ def connect_for_user(folder: Folder) -> duckdb.DuckDBPyConnection:
     for problem in session.problems.values():
         if not isinstance(problem, Missing):
             warnings.warn(str(problem), stacklevel=3)
-    return session.connection
+    return _checked(session.connection)

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 import duckdb
 
@@ -21,9 +21,21 @@ from kb.store.quoting import identifier, literal
 if TYPE_CHECKING:
     import pyarrow as pa
 
+
+class FormatChange(NamedTuple):
+    """What a format changed in its dataset, and the last release that did not have it."""
+
+    what: str
+    last_release_before: str
+
+
 # All datasets number their formats from one sequence. Each keeps its number until its own tables
-# change, and then takes the next, so this is the greatest format of any.
-NEWEST_FORMAT = 3
+# change, and then takes the next.
+FORMAT_CHANGES = {
+    2: FormatChange("the table groups gained the column description", "0.1.0 at commit 7a20d22"),
+    3: FormatChange("the prover settles more positions", "0.1.0 at commit 7a20d22"),
+}
+NEWEST_FORMAT = max(FORMAT_CHANGES)
 
 _T = TypeVar("_T")
 _ROWS_AT_ONCE = 1 << 16
@@ -131,11 +143,12 @@ class DatasetFile:
         server share one copy.
         """
         read = read or partial(self.arrays, statement)
-        if self.index_files is None:
-            return {name: memoryview(array) for name, array in read().items()}
-        source = self.identity, [each.fingerprint for each in self.coverage]
-        with self.index_files(f"{self.name} {statement}", source) as file:
-            return mapping.columns(file, read)
+        if self.index_files:
+            source = self.identity, [each.fingerprint for each in self.coverage]
+            # With no room in the temporary folder, each process keeps a copy of its own.
+            with suppress(OSError), self.index_files(f"{self.name} {statement}", source) as file:
+                return mapping.columns(file, read)
+        return {name: memoryview(array) for name, array in read().items()}
 
     def batches(self, table: str) -> Iterator["pa.Table"]:
         """Every row of a table, in its stored order, a batch at a time."""

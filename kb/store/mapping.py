@@ -3,8 +3,6 @@
 import json
 import mmap
 import os
-import sys
-import tempfile
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import IO, Any, cast
@@ -16,18 +14,11 @@ IndexFiles = Callable[[str, object], AbstractContextManager[IO[bytes]]]
 _WORD = 8
 
 
-def unnamed_file() -> IO[bytes]:
-    """An empty file that goes when its last user does. On Linux it takes memory, and no disk."""
-    if sys.platform == "linux":
-        return os.fdopen(os.memfd_create("cgtkb"), "w+b")
-    return tempfile.TemporaryFile()
-
-
 def columns(file: IO[bytes], read: Callable[[], dict[str, Any]]) -> dict[str, memoryview]:
     """The columns in a file. If it is empty, it is first filled with the arrays from `read`.
 
-    >>> import numpy as np
-    >>> with unnamed_file() as file:
+    >>> import tempfile, numpy as np
+    >>> with tempfile.TemporaryFile() as file:
     ...     _ = columns(file, lambda: {"a": np.uint8([1, 2, 3]), "b": np.int64([-4, 5, 6])})
     ...     {name: list(column) for name, column in columns(file, dict).items()}
     {'a': [1, 2, 3], 'b': [-4, 5, 6]}

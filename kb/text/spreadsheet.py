@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -32,16 +32,27 @@ _ONE_CELL = re.compile(
 _MOST_LINES_IN_A_RECORD = 50
 
 # How a workbook holds a cell that may differ from what was typed: as a number with a fraction, a
-# number of more digits than it keeps, a date or a time, or a formula that was never worked out.
-Held = Literal["decimal", "rounded", "date", "formula"]
+# number of more digits than it keeps, a number whose format shows something else, a date or a time,
+# or a formula that was never worked out.
+Held = Literal["decimal", "rounded", "formatted", "date", "formula"]
+
+RETYPE = "format the column as text, and type it again"
+_DOUBTS: dict[Held | None, str] = {
+    "rounded": f"the sheet holds {{}} as a number, of only 15 digits; {RETYPE}",
+    "formatted": f"the sheet shows {{}}, and holds that as one number in a format, such as with a "
+    f"thousands separator; {RETYPE}",
+    "date": f"the sheet holds {{}} as a date or a time; {RETYPE}",
+    "formula": "the sheet holds a formula with no value, or one never calculated; "
+    "open it in a spreadsheet, recalculate, and save it again",
+}
 
 
 @dataclass(slots=True)  # Freezing it would add a third to the time to read a long list.
 class Record:
     """One row of a sheet. A row longer than LONGEST_LINE has no cells.
 
-    `line` is its line number, from 1, and `text` is the row as it stands in the file. `held` is
-    by the index of a cell.
+    `line` is its line number, from 1, and `text` is the row as it stands in the file. `held` and
+    `hidden`, the columns that a workbook does not show, go by the index of a cell.
     """
 
     line: int
@@ -49,6 +60,7 @@ class Record:
     cells: tuple[str, ...]
     delimiter: str
     held: Mapping[int, Held] = field(default_factory=dict)
+    hidden: Collection[int] = ()
 
     @property
     def filled(self) -> list[str]:
@@ -62,6 +74,10 @@ class Record:
             return False
         first, *rest = self.filled or ["#"]
         return not (_ERROR_VALUE.fullmatch(first) or (first == "#" and rest))
+
+    def doubt(self, place: int) -> str:
+        """Say why a workbook's cell may not be what was typed, or else return an empty text."""
+        return _DOUBTS.get(self.held.get(place), "").format(self.cells[place])
 
     def untrimmed(self, cell: str) -> str:
         """Return a cell with the spaces that stand round it in the file."""

@@ -6,35 +6,37 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.context import SpawnContext, SpawnProcess
 
 _MOST_NICENESS = 19
+_starting = threading.RLock()
 
 
 @contextmanager
-def deaf_children() -> Iterator[None]:
-    """Keep Ctrl-C and a closed terminal from the processes that this block starts.
+def starting_children() -> Iterator[None]:
+    """Start this block's processes safe from the current folder, Ctrl-C and a closed terminal.
 
-    They inherit the signal mask, so they are deaf even while they are importing.
+    multiprocessing starts Python with `-c`, which would import a `signal.py` from the current
+    folder. Children inherit the signal mask, so it holds even while they are importing.
     """
-    if sys.platform == "win32":
+    with _starting, ExitStack() as restoring:
+        if "PYTHONSAFEPATH" not in os.environ:
+            os.environ["PYTHONSAFEPATH"] = "1"
+            restoring.callback(os.environ.pop, "PYTHONSAFEPATH")
+        if sys.platform != "win32":
+            resource_tracker.ensure_running()  # now, because starting it clears the mask
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGHUP))
+            restoring.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
         yield
-        return
-    resource_tracker.ensure_running()  # now, because starting it clears the mask
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGHUP))
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class _Child(SpawnProcess):
     """A process that ignores Ctrl-C and a closed terminal. Its parent gets those, and ends it."""
 
     def start(self) -> None:
-        with deaf_children():
+        with starting_children():
             super().start()
 
     def run(self) -> None:
@@ -51,7 +53,8 @@ def context() -> SpawnContext:
 
     A fork would copy this process without DuckDB's threads, and with their locks.
     """
-    return _Context()
+    with starting_children():  # A queue or a lock would start the resource tracker outside it.
+        return _Context()
 
 
 def lower_priority(child: SpawnProcess, niceness: int) -> None:

@@ -4,8 +4,6 @@ The query runs in a folder of its own. That holds the datasets at just the bundl
 bundle's results, which never enter the user's knowledge base.
 """
 
-import os
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -19,7 +17,7 @@ from kb.query.reproduce.archive import Unpacked, unpack
 from kb.query.reproduce.compare import compare
 from kb.registry import SUBJECTS
 from kb.store.datasets import DatasetFile, host
-from kb.store.folder import dataset_path
+from kb.store.folder import dataset_path, link_file
 from kb.text.messages import short
 from kb.workers.limits import ResourceLimits
 from kb.workers.tempdir import TempDir, sweep
@@ -76,7 +74,9 @@ class Reproduction:
             if not is_larger and not self.build(self.folder, loader, bounds):
                 return Step(part, "failed", "it was not built")
         if _bounds_in(self.folder, loader.name) == bounds:
-            _link(dataset_path(self.folder, loader.name), dataset_path(given.folder, loader.name))
+            link_file(
+                dataset_path(self.folder, loader.name), dataset_path(given.folder, loader.name)
+            )
             return Step(part, "ok", f"{'found with' if held == bounds else 'built to'} {said}")
         if not self.build(given.folder, loader, bounds):
             return Step(part, "failed", "it was not built")
@@ -89,7 +89,7 @@ class Reproduction:
                 yield from own.prove(given.folder, self.memory)
         for own, deduces in given.needs.own if given.manifest.own_results is None else ():
             for result in own.gather(self.folder, deduces):
-                _link(self.folder / result.file, given.folder / result.file)
+                link_file(self.folder / result.file, given.folder / result.file)
             why = "the query reads its author's own, and a bundle of that release holds none"
             yield Step("solves", "note", f"{why}; those in your knowledge base are used instead")
 
@@ -104,13 +104,3 @@ def _bounds_in(folder: Path, dataset: str) -> Bounds:
     with suppress(NotBuilt), host() as connection:
         return DatasetFile(connection, folder, dataset).bounds
     return {}
-
-
-def _link(source: Path, target: Path) -> None:
-    """Give a file a second name, or copy it where the disk cannot."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    target.unlink(missing_ok=True)
-    try:
-        os.link(source.resolve(), target)
-    except OSError:
-        shutil.copyfile(source, target)

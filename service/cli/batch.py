@@ -111,8 +111,6 @@ def _say_how_it_was_read(found: inputs.Inputs) -> None:
         note(f"Lines skipped as comments: {_some(map(str, found.comments))}.")
     if found.joined:
         note(f"Columns joined into one input: {_some(map(printable, found.joined))}.")
-    if found.counting:
-        note(f"Column {found.counting} may only number the rows, but is part of each input.")
 
 
 def _some(names: Iterable[str]) -> str:

@@ -8,6 +8,7 @@ import typer
 from kb.core.budget import DEFAULT_SECONDS
 from kb.core.errors import BadInput
 from kb.registry import GAMES
+from kb.store.folder import output_path
 from kb.subject import Game, Parameter
 from service.cli.options import Budget, Dir, with_flags
 from service.cli.output import note, reporting_errors
@@ -45,15 +46,17 @@ def figure(
     """Draw a position, a group or a form for a paper: as SVG, TikZ or DOT."""
     from kb.drawing.figure import Figure, format_of
     from kb.figures import draw
-    from kb.text import encoding, workbook
+    from kb.text import workbook
 
     with reporting_errors():
         if (out is None) == (form is None):
             raise BadInput("give either --out FILE to write the figure, or --format to print it")
         chosen = format_of(out) if out else form or ""
+        if out:
+            output_path(out, folder, [each for each in options.values() if isinstance(each, Path)])
         for name, value in options.items():
             if isinstance(value, Path):
-                options[name] = workbook.load(encoding.read_bytes(value), None)
+                options[name] = workbook.read_text(value)
             elif isinstance(value, bool):
                 options[name] = "false" if value else None
             elif isinstance(value, list):

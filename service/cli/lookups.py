@@ -26,7 +26,7 @@ def look_up(
         from kb.store.datasets import BriefStore
 
         answer = lookup.answer(question, BriefStore(folder), seconds)
-    if as_json:
-        print(jsontext.dumps(answer))
-    else:
-        show(answer)
+        if as_json:
+            print(jsontext.dumps(answer))
+        else:
+            show(answer)

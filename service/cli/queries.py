@@ -80,7 +80,8 @@ def export(
 
     style = LatexStyle(fit, math_headings)
     with reporting_errors():
-        results.save(folder, memory, _given(text, file, parameters, dialect), out, form, style)
+        given = _given(text, file, parameters, dialect)
+        results.save(folder, memory, given, out, form, style, file)
 
 
 def _given(
@@ -142,7 +143,8 @@ def query(
                 "--out writes the whole result to a file, so it takes no --json or --limit"
             )
         else:
-            results.save(folder, memory, bound, out, None if form == "table" else form, style)
+            asked, source = None if form == "table" else form, Path(name) if is_file else None
+            results.save(folder, memory, bound, out, asked, style, source)
 
 
 def _list_saved(folder: Path, as_json: bool) -> None:

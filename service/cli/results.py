@@ -4,7 +4,6 @@ It passes the same guards as over HTTP, with no time limit.
 """
 
 import json
-import os
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -15,10 +14,10 @@ from kb.core.errors import BadInput, DiskFull
 from kb.query import jobs
 from kb.query.context import QueryPool, query_pool
 from kb.query.export import download, formats
-from kb.query.export.download import Download, Export
-from kb.query.export.formats import LatexStyle
+from kb.query.export.download import Download
+from kb.query.export.formats import Export, LatexStyle
 from kb.query.query import DEFAULT_ROWS, Page, Query, Written, row_limit
-from kb.store.folder import expanded, locate
+from kb.store.folder import locate, output_path
 from kb.text.messages import counted
 from kb.workers.limits import ResourceLimits
 from service.cli.output import note, note_coverage, print_columns
@@ -70,14 +69,11 @@ def save(
     out: Path,
     form: str | None,
     style: LatexStyle,
+    source: Path | None = None,
 ) -> None:
-    """Write a query's whole result to a file."""
+    """Write a query's whole result to a file. `source` is the file that the query was read from."""
     chosen = formats.named(form) if form else formats.of_file(out)
-    target = Path(os.path.realpath(expanded(out)))
-    if not target.parent.is_dir():
-        raise BadInput(f"there is no folder {out.parent} to write into")
-    if target.exists() and not target.is_file():
-        raise BadInput(f"{out} is a folder or a device; to print the result, use --format alone")
+    target = output_path(out, folder, [source])
     # Working beside the target keeps the last step a rename.
     with one_worker(folder, memory_mb, target.parent) as pool:
         written = download.save(pool, Export(query, chosen, style=style), target)

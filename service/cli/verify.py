@@ -121,7 +121,10 @@ def reproduce(
         print(jsontext.dumps({"ok": ok, "steps": [step._asdict() for step in steps]}))
     elif ok is None:
         note("Not confirmed: a part was left untold. More --budget or --memory may settle it.")
+    elif ok:
+        note("Reproduced: the rows are the same.")
     else:
-        note("Reproduced: the rows are the same." if ok else "NOT reproduced.")
+        is_older = any(step.part == "release" for step in steps)
+        note(f"NOT reproduced{' by this release, in which a table has changed' * is_older}.")
     if not ok:
         raise typer.Exit(1)

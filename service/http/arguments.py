@@ -10,7 +10,7 @@ from kb.core.budget import DEFAULT_SECONDS, checked_seconds
 from kb.core.errors import BadInput, quoted
 from kb.core.limits import FILE_BYTES
 from kb.query.export import formats
-from kb.query.export.download import Export
+from kb.query.export.formats import Export
 from kb.query.query import DEFAULT_ROWS, DIALECTS, Query, row_limit
 from kb.query.saved import queries
 from kb.text import workbook
@@ -28,7 +28,9 @@ def read(upload: str | None = None) -> dict[str, str]:
     `upload` names the parameter that takes the text of a file sent by POST.
     """
     arguments, file = read_with_file(upload)
-    return arguments | {upload: str(file)} if upload and file is not None else arguments
+    if upload and file is not None:
+        arguments[upload] = workbook.as_text(file)
+    return arguments
 
 
 def read_with_file(upload: str | None) -> tuple[dict[str, str], Grid | str | None]:

@@ -14,8 +14,8 @@ from kb.batch import inputs
 from kb.batch.answering import Answerer
 from kb.batch.table import AnswerSheet, lookup_for
 from kb.core.errors import BadInput, Busy, Error, OverBudget
-from kb.query.export.download import Download, Export
-from kb.query.export.formats import FORMATS
+from kb.query.export.download import Download
+from kb.query.export.formats import FORMATS, Export
 from kb.subject import Lookup
 from kb.text import flags, jsontext
 from kb.text.spreadsheet import Grid
@@ -91,7 +91,6 @@ def answers(
             "X-Skipped-Lines": jsontext.dumps([each.line for each in found.skipped[:_MOST_NAMED]]),
             "X-Comment-Lines": jsontext.dumps(found.comments[:_MOST_NAMED]),
             "X-Joined-Columns": jsontext.dumps(found.joined[:_MOST_NAMED]),
-            "X-Counting-Column": jsontext.dumps(found.counting),
         }
         keep = flags.truth(given.get("keep_columns"), "keep_columns", default=False)
         chunks = _gathered(table.lines(found.inputs, found.headings if keep else ()))

@@ -60,6 +60,11 @@ def _protocol(page: _Show, error: HTTPException) -> Response:
     code, message = {
         404: ("not_found", missing),
         405: ("bad_input", f"{path} does not take the method {quoted(request.method)}"),
+        411: (
+            "bad_input",
+            "the body must come with a Content-Length, since a chunked one that was cut short "
+            "would look whole",
+        ),
         413: ("too_large", f"the request's body is over {request.max_content_length:,} bytes"),
         500: ("internal", "the service failed; its log has the cause"),
     }.get(status, ("bad_input", f"the request is malformed: {error.name}"))

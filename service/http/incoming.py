@@ -4,7 +4,7 @@ import io
 from typing import IO
 
 from flask import Request, current_app
-from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.exceptions import LengthRequired, RequestEntityTooLarge
 from werkzeug.utils import cached_property
 from werkzeug.wsgi import get_input_stream
 
@@ -14,9 +14,8 @@ from kb.core.errors import BadInput
 class WholeRequest(Request):
     """A request whose body is read whole, or refused.
 
-    Werkzeug cuts a chunked body at the limit, and granian ends one where the sender stopped.
-
-    Either would make a different query or a shorter list, and neither gives any sign.
+    granian ends a body where its sender stopped, with no sign, which would make a different query
+    or a shorter list. Only a declared length shows that, so a body without one is refused.
     """
 
     @cached_property
@@ -26,6 +25,8 @@ class WholeRequest(Request):
             body = get_input_stream(self.environ, max_content_length=limit + 1).read()
         if len(body) > limit:
             raise RequestEntityTooLarge
+        if self.content_length is None and (body or "Transfer-Encoding" in self.headers):
+            raise LengthRequired
         if len(body) < declared:
             raise BadInput(f"the request's body ended after {len(body):,} of {declared:,} bytes")
         return io.BytesIO(body)

@@ -1,5 +1,6 @@
 """The page /batch: a pasted or uploaded list, how it is read, and its first answers."""
 
+import hashlib
 import json
 import time
 from collections.abc import Sequence
@@ -73,6 +74,9 @@ class _Run:
     kept: Sequence[str] = ()
     lines: list[_Line] = field(default_factory=list)
     error: Error | None = None
+    # A digest of all that the answers depend on, and whether a download asked for another.
+    question: str = ""
+    has_changed: bool = False
 
 
 def page(backend: Backend) -> Response:
@@ -120,18 +124,25 @@ def _answer(
     lookup = game.lookup
     columns = [value for name, value in given.items() if name.startswith("column.")]
     given = {name: value for name, value in given.items() if value.strip()}
-    if "download" in given:
-        return downloads.answers(backend, lookup, given, listed, columns)
     options = {each.name: given[each.name] for each in lookup.parameters[1:] if each.name in given}
-    lookup.question(lookup.example | options)  # A bad option is one error, not one for each line.
-    seconds = arguments.budget(given)
     with backend.long_requests.place():
-        found = run.found = inputs.read(listed, lookup, columns)
+        found = inputs.read(listed, lookup, columns)
         rows = [each.cells for each in found.inputs[:_ROWS_TO_PICK_FROM]]
         if found.picked or any(len(row) > 1 for row in rows):
             run.picker = _Picker(found.headings, rows, found.picked)
+        # A bad option is one error, not one for each line.
+        lookup.question(lookup.example | options)
+        seconds = arguments.budget(given)
         if flags.truth(given.get("keep_columns"), "keep_columns", default=False):
             run.kept = found.headings[:_COLUMNS_TO_PICK_FROM]
+        asked = game.route, options, seconds, run.kept, [each.text for each in found.inputs]
+        run.question = hashlib.sha256(ascii(asked).encode()).hexdigest()[:16]
+        run.found = found
+    # The button names the question whose answers it stands beside.
+    if given.get("download") in ("csv", run.question):
+        return downloads.answers(backend, lookup, given, listed, columns)
+    run.has_changed = "download" in given
+    with backend.long_requests.place():
         readers = field_readers(lookup)
         shown = {name: readers[name] for name in (*game.chief(list(readers)), *_BASIS)}
         deadline = time.monotonic() + _SECONDS

@@ -77,24 +77,12 @@ class Result:
     def shown(self, row: list[Any], place: int) -> Markup:
         """A cell as markup."""
         value, column = row[place], self.columns[place]
-        if value is None:
-            return self._blank(row, place)
         if self.claim and column == "case" and isinstance(value, str):
             return case(value, self.claim)
         if self.claim and column == "case" and isinstance(value, list):
             # As DuckDB writes a list of integers, which is how a verdict names the case.
             return case(f"[{', '.join(map(str, value))}]", self.claim)
         return cell(value, column, self._routes)
-
-    def _blank(self, row: list[Any], place: int) -> Markup:
-        """A NULL cell as markup: what its game shows instead, if anything."""
-        named, column = dict(zip(self.columns, row, strict=True)), self.columns[place]
-        for game in filter(None, map(GAME_OF_TABLE.get, self.coverage)):
-            if text := game.instead_of_null(named, column):
-                return Markup('<span class="null" title="{} is null">{}</span>').format(
-                    column, short(text)
-                )
-        return cell(None, column)
 
 
 def _decoded(row: str, width: int) -> list[Any]:

@@ -6,7 +6,7 @@ from kb.core.errors import BadInput, Error, NotBuilt, NotFound, quoted
 from kb.query.browse import paging
 from kb.query.browse.filters import TESTS, Filter, Selection
 from kb.query.export import formats
-from kb.query.export.download import Export
+from kb.query.export.formats import Export
 from kb.query.overview import TableInfo, overview
 from kb.query.query import Query
 from kb.registry import DATASET_OF_TABLE, GAME_OF_TABLE

@@ -140,7 +140,7 @@ def test_a_users_solve_is_served_before_a_citation(tiny, tmp_path):
 
 def test_the_command_line_shows_citations_and_open_moves(cgtkb):
     assert "the cited results on {16,26,88}" in cgtkb("sylver", 16, 26, 88, "--no-book").stdout
-    refused = cgtkb("sylver", 16, 26, 88, "--no-citations", "--no-book", "--budget", 1.5).stdout
+    refused = cgtkb("sylver", 16, 26, 88, "--no-citations", "--no-book", "--budget", 0).stdout
     assert refused.startswith("{16,26,88} has an unknown outcome.")
     assert "cited" not in refused
 

@@ -278,7 +278,8 @@ def test_whatever_is_solved_no_two_interfaces_disagree_and_nothing_is_forgotten(
             label, wins = labels[numbers], true_wins[numbers]
             answer = lookup(label, folder=folder, budget=0)
             said = [answer.outcome, list(answer.winning_moves)]
-            assert said == row == [line["outcome"] or None, json.loads(line["winning_moves"])]
+            assert said == [line["outcome"] or None, json.loads(line["winning_moves"])]
+            assert row == [said[0], said[1] or ([] if answer.winning_moves_complete else None)]
             assert table.get(label, answer.outcome) == answer.outcome
             for bare in False, True:
                 flags = {"citations": not bare, "book": not bare}
@@ -301,3 +302,18 @@ def test_whatever_is_solved_no_two_interfaces_disagree_and_nothing_is_forgotten(
         assert {"N": "to move wins", "P": "to move loses", None: "outcome is unknown"}[
             outcome
         ] in page
+
+
+def test_the_latex_says_of_the_moves_left_out_only_that_they_are_not_listed(client):
+    text = client.get("/sylver/16?tex=replies").text
+    assert "Each legal move up to 100 that is not listed loses by a theorem." in text
+    assert "other" not in text
+
+
+def test_a_ledger_that_runs_out_of_time_says_so_and_is_never_an_empty_table(client, monkeypatch):
+    def late(*_):
+        raise kb.OverBudget("the budget ran out")
+
+    monkeypatch.setattr("kb.sylver.knowledge.ledger.Ledger.replies", late)
+    assert "could not be listed: time ran out" in client.get("/sylver/16?up_to=99").text
+    assert client.get("/sylver/16?up_to=99&tex=replies").status_code == 422

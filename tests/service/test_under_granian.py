@@ -25,6 +25,7 @@ from tests.running import ENDLESS, PATIENT, Server, gone, until
 
 SQL, EXPORT, SYLVER, BATCH = (f"/api/v1/{r}" for r in ("sql", "export", "sylver", "batch/sylver"))
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+resource = pytest.importorskip("resource")
 CUT_SHORT = (IncompleteRead, ConnectionError)
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="open files are read from /proc")
 
@@ -156,13 +157,35 @@ def test_answers_that_nobody_reads_hold_no_memory(server):
 
 
 @pytest.mark.parametrize(("spare", "status"), [(0, 200), (1, 413), (5, 413)])
-def test_a_chunked_body_is_read_whole_or_refused(server, spare, status):
+def test_a_body_is_read_whole_or_refused(server, spare, status):
     query = b"&sql=SELECT 123456"
     connection = server.connect()
-    connection.request("POST", SQL, [b"x=".ljust(2**20 + spare - len(query), b"x"), query], FORM)
+    connection.request("POST", SQL, b"x=".ljust(2**20 + spare - len(query), b"x") + query, FORM)
     response = connection.getresponse()
     assert response.status == status
     assert json.loads(response.read()).get("rows") == ([[123456]] if status == 200 else None)
+
+
+@pytest.mark.parametrize("rest", ["1\r\n1\r\n0\r\n\r\n", "", "2\r\n1", "no size\r\n"])
+def test_a_chunked_body_is_refused_since_it_may_have_been_cut_short(server, rest):
+    head = f"POST {BATCH} HTTP/1.1\r\nHost: here\r\nTransfer-Encoding: chunked\r\n\r\n"
+    with suppress(ConnectionError):  # granian may take the client for gone, and answer nothing
+        response, body = raw(server, f"{head}5\r\n4 5 1\r\n{rest}".encode())
+        assert response.status == 411
+        assert b"Content-Length" in body
+
+
+def test_idle_connections_hold_up_nobody(server):
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 4096)), hard))
+    idle = []
+    for _ in range(1500):
+        idle.append(connection := server.send("/healthz"))
+        connection.getresponse().read()
+    assert server.get("/healthz")[0] == 200
+    # It was answered without waiting for the others to time out.
+    idle[0].request("GET", "/healthz")
+    assert idle[0].getresponse().status == 200
 
 
 def test_a_body_that_ends_early_is_refused(server):

@@ -23,7 +23,6 @@ from kb.subject import (
     Lookup,
     Parameter,
     Recheck,
-    Row,
     SearchHints,
     SqlFunction,
     Subject,
@@ -130,17 +129,6 @@ def _lost_zeros(number: str) -> list[str]:
     return [number + "0" * (1 + k) for k in range(len(str(most))) if tenfold * 10**k <= most]
 
 
-def _instead_of_null(row: Row, column: str) -> str | None:
-    """The description to show for a group that has no name."""
-    from kb.groups.catalogue.descriptions import description_of
-
-    if column != "name":
-        return None
-    label = row.get("label") or f"{row.get('group_order')}.{row.get('group_id')}"
-    number = re.fullmatch(r"([0-9]{1,4})\.([1-9][0-9]{0,8})", str(label))
-    return row.get("description") or (number and description_of((int(number[1]), int(number[2]))))
-
-
 def _link_case(case: str, claim: str) -> Link | None:
     """The link to a claim's case such as `D12: r^2 then r^3`."""
     play = re.fullmatch(r"(\w+): (\S+) then (\S+)", case)
@@ -172,7 +160,16 @@ GAME = Game(
         "*outcome": LETTERS,
     },
     chief_columns=(
-        *("label", "name", "group_classes.group_*", "class_id", "n", "first_move", "reply"),
+        *(
+            "label",
+            "name",
+            "groups.description",
+            "group_classes.group_*",
+            "class_id",
+            "n",
+            "first_move",
+            "reply",
+        ),
         *("gen_outcome", "gen_nim*", "dng_outcome", "dng_nim*", "???_winning_move*"),
     ),
     search=SearchHints(
@@ -187,7 +184,6 @@ GAME = Game(
     lost_zeros=_lost_zeros,
     not_in_batch=("structure", "cayley_table", "element_names"),
     link_case=_link_case,
-    instead_of_null=_instead_of_null,
     case_column="label",
 )
 

@@ -21,12 +21,12 @@ class UniverseRules:
     """The definition of a universe by its ends, which is all that `Modulo` needs to know of it.
 
     `admits_end(end, side)` says whether a form whose options are members, and in which `side` has
-    none, is a member. `test_ends(work, g)` lists Left ends of the universe; if Left loses G + X
-    moving first for some Left end X of the universe, she must do so for one of these.
+    none, is a member. `test_ends(work, g)` lists Left ends of the universe to try against G.
     The next three fields are theorems that save work, and may be left out.
 
-    With `tests_complete=False` the test ends can only refute strength. A form is then proved strong
-    by being end-like, or strong in `within`, a larger universe.
+    By default the test ends can only refute strength. A form is then proved strong by being
+    end-like, or strong in `within`, a larger universe. `tests_complete=True` asserts a theorem: if
+    Left loses G + X moving first for some Left end X of the universe, she does for a test end.
     """
 
     name: str
@@ -36,7 +36,7 @@ class UniverseRules:
     strength_test: Callable[[Modulo, Form, int], bool] | None = None
     only_end_like_are_strong: bool = False
     simplest_form_decides_p_free: bool = False
-    tests_complete: bool = True
+    tests_complete: bool = False
     within: UniverseRules | None = None
 
     def admits(self, work: Workspace, end: Form, side: int) -> bool:
@@ -45,7 +45,7 @@ class UniverseRules:
 
     def ends_tried(self, work: Workspace) -> str:
         """Return the words for how far the test ends go, when they are not complete."""
-        return "its test ends, which are declared incomplete"
+        return "its test ends, which are not declared complete"
 
 
 class Modulo:

@@ -55,7 +55,7 @@ def _p_free_part(whole: Universe) -> Universe:
     if isinstance(whole, PFreePart):
         return whole
     names = f"pf({whole.name})", f"the P-free members of {whole.name}"
-    return PFreePart(*names, whole.admits_end, whole.test_ends, tests_complete=False, whole=whole)
+    return PFreePart(*names, whole.admits_end, whole.test_ends, whole=whole)
 
 
 def is_named(universe: Universe) -> bool:

@@ -5,6 +5,7 @@ strength. Saved pickles of a universe name these functions, so their names must 
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 from kb.misere.forms.arithmetic import Workspace
 from kb.misere.forms.form import ZERO, Form
@@ -91,12 +92,15 @@ def _beats_zero(modulo: Modulo, g: Form, side: int) -> bool:
     return g.wins_first[side]
 
 
-M = Universe("M", "all forms", _any_end, _adjoint_end, only_end_like_are_strong=True)
+# Each of the five has a theorem by which its test ends suffice.
+_Exact = partial(Universe, tests_complete=True)
+
+M = _Exact("M", "all forms", _any_end, _adjoint_end, only_end_like_are_strong=True)
 # Section 5 of the paper: in these two, a member with a P-free simplest form equals a P-free member.
-B = Universe(
+B = _Exact(
     "B", "blocking", _is_blocked, _blocked_ends, _has_safe_move, simplest_form_decides_p_free=True
 )
-E = Universe(
+E = _Exact(
     "E",
     "dead-ending",
     _is_dead,
@@ -104,7 +108,7 @@ E = Universe(
     _beats_waiting_games,
     simplest_form_decides_p_free=True,
 )
-D1 = Universe("D1", "the closure of -1", _is_integer, _integers, _beats_integers)
-D = Universe("D", "dicot", _is_zero, _zero, _beats_zero)
+D1 = _Exact("D1", "the closure of -1", _is_integer, _integers, _beats_integers)
+D = _Exact("D", "dicot", _is_zero, _zero, _beats_zero)
 
 UNIVERSES = {universe.name: universe for universe in (M, B, E, D1, D)}

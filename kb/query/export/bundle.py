@@ -13,15 +13,17 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, cast
 
 from kb.core import resources
-from kb.core.errors import Busy, NotBuilt
+from kb.core.errors import NotBuilt
 from kb.core.version import __version__
 from kb.own_results import OwnResult, OwnResults
+from kb.query.context import QueryContext
 from kb.query.execution import BoundQuery
 from kb.query.export import duckdb_copy
+from kb.query.export.needed import trimmed_copy
 from kb.query.query import Numeral, Query, Written
 from kb.registry import DATASET_OF_TABLE, DATASETS, FUNCTIONS, SUBJECTS
 from kb.store.datasets import Coverage, Store
-from kb.store.folder import identity
+from kb.store.folder import SOLVES
 from kb.store.quoting import literal
 from kb.text import jsontext
 from kb.text.formulas import as_text
@@ -64,24 +66,27 @@ def needs(text: str, tables: Collection[str]) -> Needs:
     return Needs([name for name in DATASETS if name in datasets], own)
 
 
-def write(bound: BoundQuery, path: Path, store: Store) -> Written:
-    """Write a bundle of a query that reads this store."""
-    folder, needed = path.parent / "bundle", needs(bound.text, bound.tables)
-    folder.mkdir()
+def write(context: QueryContext, query: Query, path: Path) -> Written:
+    """Write a bundle of a query. Of the user's own results it holds those that its rows rest on."""
+    with context.sandbox().bind(query) as bound:
+        needed = needs(bound.text, bound.tables)
+    (folder := path.parent / "bundle").mkdir()
+    source, results = context.store.folder, []
+    if needed.own:
+        results = trimmed_copy(context, query, needed.own, source := path.parent / "trimmed")
+    with context.sandbox(folder=source).bind(query) as bound:
+        context.notify(bound.coverage)
+        if results:
+            shutil.copytree(source / SOLVES, folder / SOLVES, ignore=shutil.ignore_patterns(".*"))
+        written = _write_files(bound.repeatable(), folder, Store(source), needed, results)
+    _pack(folder, path)
+    return written
 
-    def own_files() -> tuple[list[OwnResult], dict[str, object]]:
-        found = [each for own, deduces in needed.own for each in own.gather(store.folder, deduces)]
-        names = (name for each in found for name in (each.file, each.certificate) if name)
-        return found, {name: identity(store.folder / name) for name in names}
 
-    results, copied = own_files()
-    for name in copied:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(store.folder / name, folder / name)
+def _write_files(
+    bound: BoundQuery, folder: Path, store: Store, needed: Needs, results: list[OwnResult]
+) -> Written:
     count, tables = write_data(bound, folder), tables_read(bound)
-    if own_files()[1] != copied:
-        raise Busy("a solve kept a result while the bundle was being written; export it again")
-    warning = _warning(results, needed)
     texts = {
         "query.sql": f"{bound.query.text.strip()}\n",
         "columns.csv": _definitions(bound, tables),
@@ -92,8 +97,7 @@ def write(bound: BoundQuery, path: Path, store: Store) -> Written:
         (folder / name).write_bytes(text.encode())
     more = {"datasets": _bounds(store, needed), "own_results": [each._asdict() for each in results]}
     (folder / "manifest.json").write_bytes(_manifest(bound, tables, count, folder, more).encode())
-    _pack(folder, path)
-    return Written(count, bound.limit is not None, bound.coverage, warning)
+    return Written(count, False, bound.coverage, _warning(results, needed))
 
 
 def _members(folder: Path) -> list[str]:
@@ -198,7 +202,7 @@ def _manifest(
     manifest = {
         "version": __version__,
         "row_count": count,
-        "truncated": bound.limit is not None,
+        "truncated": False,
         "dialect": bound.query.dialect,
         "parameters": bound.query.plain_parameters,
         "numerals": bound.query.numerals,

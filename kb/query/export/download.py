@@ -6,30 +6,17 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from kb.core import atomic
 from kb.core.errors import OverBudget
 from kb.query.context import QueryContext, QueryPool
-from kb.query.export.formats import Format, LatexStyle
-from kb.query.query import Query, Written
+from kb.query.export.formats import Export
+from kb.query.query import Written
 
 _CHUNK_BYTES = 1 << 20
 _POLL_SECONDS = 0.05
-# The memory for each thread of a long scan. Parquet gathers a group of rows before it writes.
-_TEXT_BYTES, _PARQUET_BYTES = 40 << 20, 100 << 20
-
-
-@dataclass(frozen=True)
-class Export:
-    """A request for a query's result as a file, with at most `limit` rows."""
-
-    query: Query
-    form: Format
-    limit: int | None = None
-    style: LatexStyle = field(default_factory=LatexStyle)
 
 
 def save(pool: QueryPool, export: Export, target: Path) -> Written:
@@ -137,9 +124,4 @@ def _open_finished(path: Path, outside: Path) -> BinaryIO:
 def _write(context: QueryContext, export: Export, path: Path) -> Written:
     from kb.query.export.writers import write
 
-    with context.sandbox().bind(export.query) as bound:
-        lean = export.limit is None and bound.is_long_scan()
-    memory = _TEXT_BYTES if export.form.is_text else _PARQUET_BYTES
-    with context.sandbox(lean=memory if lean else 0).bind(export.query) as bound:
-        context.notify(bound.coverage)
-        return write(bound, export.form, path, export.limit, export.style, context.store)
+    return write(context, export, path)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from duckdb import StatementType
 from duckdb.sqltypes import DuckDBPyType
 
 from kb.query import casts
@@ -40,7 +41,29 @@ def write_parquet(bound: BoundQuery, path: Path) -> int:
     columns = list(zip(bound.columns, map(str, bound.types), strict=True))
     coverage, columns_text = (literal(jsontext.dumps(each)) for each in (bound.coverage, columns))
     metadata = f"KV_METADATA {{coverage: {coverage}, 'columns': {columns_text}}}"
-    return _copy(bound, path, casts.for_parquet, bound.columns, f"FORMAT parquet, {metadata}")
+    types = {cell: casts.parquet_type(kind) for cell, kind in bound.cells}
+    as_text = {cell: casts.parquet_type(kind, "VARCHAR") for cell, kind in bound.cells}
+    if wide := [cell for cell in types if types[cell] != as_text[cell]]:
+        # A column's type is fixed before its first row, so the rows are held and looked at first.
+        bound = _held(bound)
+        types |= {cell: as_text[cell] for cell in wide if not _fits(bound, cell, types[cell])}
+
+    def convert(cell: str, kind: DuckDBPyType) -> str:
+        return cell if types[cell] == str(kind) else f"CAST({cell} AS {types[cell]})"
+
+    return _copy(bound, path, convert, bound.columns, f"FORMAT parquet, {metadata}")
+
+
+def _held(bound: BoundQuery) -> BoundQuery:
+    """The same rows, from a temporary table."""
+    bound.execute(f"CREATE OR REPLACE TEMP TABLE held_rows AS FROM {bound.source}")
+    return bound.reading("FROM held_rows")
+
+
+def _fits(bound: BoundQuery, cell: str, kind: str) -> bool:
+    """Whether every value of a column can be cast to a type."""
+    lost = f"{cell} IS NOT NULL AND TRY(CAST({cell} AS {kind})) IS NULL"
+    return not bound.execute(f"SELECT 1 FROM {bound.source} WHERE {lost} LIMIT 1").fetchall()
 
 
 def _lone_for_csv(cell: str, kind: DuckDBPyType) -> str:
@@ -54,6 +77,9 @@ def _copy(
     names: Iterable[str],
     options: str,
 ) -> int:
+    # A PIVOT with no list of values is several statements, and COPY then returns no count.
+    if bound.cursor.extract_statements(bound.text)[0].type == StatementType.MULTI:
+        bound = _held(bound)
     columns = ", ".join(
         f"{convert(*cell)} AS {identifier(name)}"
         for cell, name in zip(bound.cells, distinct(list(names)), strict=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kb.core.errors import BadInput, quoted
+from kb.query.query import Query
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,22 @@ class LatexStyle:
 
     fit: bool = True
     math_headings: bool = False
+
+
+@dataclass(frozen=True)
+class Export:
+    """A request for a query's result as a file, with at most `limit` rows."""
+
+    query: Query
+    form: Format
+    limit: int | None = None
+    style: LatexStyle = LatexStyle()
+
+    def __post_init__(self) -> None:
+        if self.form.name == "bundle" and self.limit is not None:
+            raise BadInput(
+                "a bundle holds every row of its query; put a LIMIT in the query instead"
+            )
 
 
 FORMATS = {

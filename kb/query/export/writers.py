@@ -7,19 +7,22 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from kb.query.context import QueryContext
 from kb.query.execution import BoundQuery
 from kb.query.export import bfile, bundle, duckdb_copy, gap_sage, latex, markdown
-from kb.query.export.formats import Format, LatexStyle
+from kb.query.export.formats import Export, LatexStyle
 from kb.query.query import Written
-from kb.store.datasets import Store
 
+# The memory for each thread of a long scan. Parquet gathers a group of rows before it writes.
+_TEXT_BYTES, _PARQUET_BYTES = 40 << 20, 100 << 20
 # Each returns the number of rows that it wrote.
-_WRITERS: dict[str, Callable[[BoundQuery, Path], int]] = {
+WRITERS: dict[str, Callable[[BoundQuery, Path], int]] = {
     "csv": duckdb_copy.write_csv,
     "tsv": duckdb_copy.write_tsv,
     "json": duckdb_copy.write_json,
     "jsonl": duckdb_copy.write_jsonl,
     "parquet": duckdb_copy.write_parquet,
+    "latex": partial(latex.write, style=LatexStyle()),
     "markdown": markdown.write,
     "bfile": bfile.write,
     "gap": gap_sage.write_gap,
@@ -27,13 +30,16 @@ _WRITERS: dict[str, Callable[[BoundQuery, Path], int]] = {
 }
 
 
-def write(
-    bound: BoundQuery, form: Format, path: Path, limit: int | None, style: LatexStyle, store: Store
-) -> Written:
-    """Write the result, or its first `limit` rows, to a file in a format."""
-    truncated = limit is not None and bound.has_more_rows_than(limit)
-    bound = bound.repeatable().cut(limit if truncated else None)
-    if form.name == "bundle":
-        return bundle.write(bound, path, store)
-    writers = _WRITERS | {"latex": partial(latex.write, style=style)}
-    return Written(writers[form.name](bound, path), truncated, bound.coverage)
+def write(context: QueryContext, export: Export, path: Path) -> Written:
+    """Write a query's result, or its first rows, to a file. The caller is told its coverage."""
+    if export.form.name == "bundle":
+        return bundle.write(context, export.query, path)
+    with context.sandbox().bind(export.query) as bound:
+        lean = export.limit is None and bound.is_long_scan()
+    memory = _TEXT_BYTES if export.form.is_text else _PARQUET_BYTES
+    writers = WRITERS | {"latex": partial(latex.write, style=export.style)}
+    with context.sandbox(lean=memory if lean else 0).bind(export.query) as whole:
+        context.notify(whole.coverage)
+        truncated = export.limit is not None and whole.has_more_rows_than(export.limit)
+        bound = whole.repeatable().cut(export.limit if truncated else None)
+        return Written(writers[export.form.name](bound, path), truncated, bound.coverage)

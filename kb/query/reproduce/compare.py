@@ -15,7 +15,7 @@ from kb.query.export import bundle
 from kb.query.query import Query
 from kb.query.reproduce.archive import DATA, Manifest, Unpacked
 from kb.registry import RECORDS
-from kb.store.datasets import Coverage
+from kb.store.datasets import FORMAT_CHANGES, Coverage
 from kb.store.quoting import literal
 from kb.text.messages import counted, short
 
@@ -36,19 +36,35 @@ def compare(pool: QueryPool, given: Unpacked, seconds: float) -> list[Step]:
 def _compare(context: QueryContext, query: Query, manifest: Manifest, theirs: Path) -> list[Step]:
     (ours := theirs / "again").mkdir()
     with context.sandbox().bind(query) as whole:
-        bound = whole.repeatable().cut(manifest.row_count if manifest.truncated else None)
+        bound = whole.repeatable()
         count, tables = bundle.write_data(bound, ours), bundle.tables_read(bound)
         steps = [_fingerprint(table, manifest) for table in tables]
         gives = f"it gives {counted(count, 'row')}"
-        if count != manifest.row_count:
-            steps.append(Step("query", "failed", f"{gives}, not {manifest.row_count:,}"))
-        elif manifest.truncated:
-            steps.append(Step("query", "note", f"{gives} before the limit that cut the bundle"))
-        else:
+        if count == manifest.row_count:
             steps.append(Step("query", "ok", gives))
+        elif manifest.truncated:
+            cut = "the bundle was cut short, and a part of a result is no reproduction of it"
+            steps.append(Step("query", "failed", f"{gives}, not {manifest.row_count:,}: {cut}"))
+        else:
+            steps.append(Step("query", "failed", f"{gives}, not {manifest.row_count:,}"))
         formats = manifest.format_versions
-        is_older = any(formats.get(each.table_name, each.version) < each.version for each in tables)
-        return [*steps, *_rows(bound, theirs, ours, is_older)]
+        older = [t for t in tables if formats.get(t.table_name, t.version) < t.version]
+        steps += _rows(bound, theirs, ours, bool(older))
+    if any(step.status == "failed" for step in steps):
+        steps += (_changed_since(table, formats[table.table_name]) for table in older)
+    return steps
+
+
+def _changed_since(table: Coverage, recorded: int) -> Step:
+    """Explain a failure that may be no fault of the bundle's."""
+    change = FORMAT_CHANGES[table.version]
+    return Step(
+        "release",
+        "note",
+        f"the bundle read {table.table_name} in format {recorded}. In format {table.version} "
+        f"{change.what}, so an honest bundle may differ. Reproduce it with cgtkb "
+        f"{change.last_release_before}, the last release to write the earlier format",
+    )
 
 
 def _fingerprint(table: Coverage, manifest: Manifest) -> Step:

@@ -108,7 +108,7 @@ class Ledger:
         if g == 1:
             return ()
         if g == 0:
-            multiples = "every other multiple of a prime from 5 up"
+            multiples = "every composite number with a prime factor from 5 up"
             return Family("every prime from 5 up", "wins", _PRIME), Family(
                 multiples, "loses", _FACTOR
             )

@@ -1,6 +1,7 @@
 """A ledger as a table for people: short words for each basis, and LaTeX."""
 
 from kb.core.basis import Basis
+from kb.core.errors import OverBudget
 from kb.sylver.answer import Family, Replies
 
 _KINDS = {"stored": "stored", "computed": "search", "theorem": "theorem", "unknown": ""}
@@ -26,8 +27,11 @@ def sentence(family: Family) -> str:
 def latex(ledger: Replies) -> str:
     """The ledger as a LaTeX table. A move that loses by a theorem and has no answer is left out.
 
-    A long table is set in parts, one under another, so that it needs no package.
+    A long table is set in parts, one under another, so that it needs no package. Raises OverBudget
+    for a ledger that was not finished, since an empty table would say that there are no moves.
     """
+    if ledger.position is None:
+        raise OverBudget(f"the moves could not be listed: {ledger.basis.detail}")
     rows = [
         rf"{each.move} & {each.status} & {each.answer or ''} & {_braces(how(each.basis))} \\"
         for each in ledger.replies
@@ -35,7 +39,7 @@ def latex(ledger: Replies) -> str:
     ]
     notes = [f"{sentence(each)} ({_braces(how(each.basis))})." for each in ledger.families]
     if len(rows) < len(ledger.replies):
-        notes.append(f"Every other move up to {ledger.up_to} loses by a theorem.")
+        notes.append(f"Each legal move up to {ledger.up_to} that is not listed loses by a theorem.")
     if ledger.first_open:
         notes.append(f"The first open move is {ledger.first_open}.")
     lines = [f"Moves in {_braces(ledger.position or 'the position')}.", *notes]

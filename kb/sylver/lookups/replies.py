@@ -83,7 +83,7 @@ def deduced(knowledge: Knowledge, question: RepliesQuestion) -> Replies:
                 basis=known.basis or (won.basis if won else known.grounds().basis()),
             )
     except OverBudget:
-        return unfinished(question, "its numbers are too large for a ledger")
+        return unfinished(question, "time ran out, since its numbers are so large")
 
 
 def unfinished(question: RepliesQuestion, reason: str) -> Replies:

@@ -65,9 +65,11 @@ def _outcome(store: Store, text: str) -> str | None:
 
 
 def _winning_moves(store: Store, text: str) -> list[int] | None:
-    """NULL if one of them is too large for the column."""
-    wins = list(derived.best_known(sources.knowledge(store), _position(text)).wins)
-    return wins if max(wins, default=0) < 2**31 else None
+    """The moves known to win. It is empty only if none does, and NULL if one is too large."""
+    known = derived.best_known(sources.knowledge(store), _position(text))
+    if not known.wins:
+        return [] if known.completeness else None
+    return list(known.wins) if max(known.wins) < 2**31 else None
 
 
 class Question(NamedTuple):
@@ -235,6 +237,7 @@ SUBJECT = Subject(
         ),
         paths=user_certificates.PATHS,
         gather=user_certificates.gather,
+        copy=user_certificates.copy,
         prove=_prove,
         advice="cgtkb solve POSITION --certificate FILE keeps one for a solve.",
     ),

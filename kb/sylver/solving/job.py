@@ -10,6 +10,7 @@ from pathlib import Path
 from kb.core.budget import Stop, budget, now
 from kb.core.errors import BadInput, Error
 from kb.store.datasets import Store
+from kb.store.folder import output_path
 from kb.sylver.answer import Answer, CampaignReplies
 from kb.sylver.certificates import files
 from kb.sylver.certificates.certificate import certify
@@ -81,7 +82,7 @@ class SolveJob:
         """Solve the position. A folder that cannot be written to is refused before any work."""
         with budget(_LEAST_SECONDS, now()):
             position = Position.of(*numbers)
-        target = files.destination(self.certificate) if self.certificate else None
+        target = self.certificate and output_path(files.destination(self.certificate), self.folder)
         store = Store(self.folder)
         user_solves.prepare(store.folder)
         logs = store.folder / stages.CHECKPOINTS / user_solves.name_of(position.label)

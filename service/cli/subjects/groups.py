@@ -9,7 +9,7 @@ import typer
 from kb.core.budget import DEFAULT_SECONDS
 from kb.core.errors import BadInput
 from kb.groups.lookups.subject import LOOKUP
-from kb.text import encoding, workbook
+from kb.text import workbook
 from service.cli.lookups import look_up
 from service.cli.options import Budget, Dir, Json, SheetName
 from service.cli.output import reporting_errors
@@ -44,7 +44,7 @@ def group(
         arguments = {
             "group": " ".join(group) if group else None,
             "chosen": ",".join(chosen or ()),
-            "table": str(workbook.load(encoding.read_bytes(table), sheet)) if table else None,
+            "table": workbook.read_text(table, sheet) if table else None,
             "diagram": str(diagram),
             "convention": convention,
         }

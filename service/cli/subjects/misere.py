@@ -10,7 +10,7 @@ from kb.core.errors import BadInput
 from kb.misere.lookups.problems.group import GROUP_TERMS
 from kb.misere.lookups.sets import SET_TERMS
 from kb.misere.lookups.subject import COMPARE, FORM, GROUP, SET, SUM, UNIVERSE
-from kb.text import encoding, workbook
+from kb.text import workbook
 from service.cli.lookups import look_up
 from service.cli.options import Budget, Dir, Json
 from service.cli.output import reporting_errors
@@ -72,7 +72,7 @@ def misere_set(
 ) -> None:
     """Try outcome-stability, integer-invertibility, Property X and P-free closure on a set."""
     with reporting_errors(as_json):
-        texts = [*(forms or []), *([str(workbook.load(encoding.read_bytes(file)))] if file else [])]
+        texts = [*(forms or []), *([workbook.read_text(file)] if file else [])]
     arguments = {"forms": "\n".join(texts), "terms": str(terms), "conjugates": str(conjugates)}
     look_up(SET, {**arguments, "g": g, "h": h}, misere_text.print_set, budget, as_json, folder)
 

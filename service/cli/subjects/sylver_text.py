@@ -99,7 +99,7 @@ def _print_open_moves(answer: Answer) -> None:
         print("\nThese moves are still open:")
         print_columns([(f"  {each.move}", each.position, each.detail) for each in moves])
     if above is not None:
-        print(f"Every other move up to {above:,} loses; greater ones may be open.")
+        print(f"Each move up to {above:,} that is not listed loses; greater ones may be open.")
 
 
 def _listed(numbers: tuple[int, ...]) -> str:

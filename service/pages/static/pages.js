@@ -89,6 +89,11 @@ function enhanceBatch(form) {
   subject.addEventListener("change", () => (showOptions(), forget()));
   area.addEventListener("input", () => ((file.value = ""), forget()));
   file.addEventListener("change", () => ((area.value = ""), forget()));
+  // Answers never stay in view beside a setting that they were not found with.
+  form.addEventListener("input", () => {
+    asking.abort();
+    for (const stale of answers.querySelectorAll("#found, :scope > [role=status]")) stale.remove();
+  });
   form.addEventListener("submit", async (event) => {
     if (event.submitter?.name === "download") return;
     event.preventDefault();
@@ -106,6 +111,7 @@ function enhanceBatch(form) {
       answers.focus({ preventScroll: true });
       answers.scrollIntoView();
     } catch {
+      if (signal.aborted) return;
       status.textContent = "The list could not be sent. If the file has changed, choose it again.";
     }
   });

@@ -41,6 +41,8 @@ def rows(response):
         "n1,n2,n3\n4,5,11.0\n4,5,7.0\n2,3,\n",
         "position,,\n4,5,11\n4,5,7\n2,3,",
         "#mine\n4 5 11\n#5 7\n####\n4 5 7\n#\n2 3",
+        'BMI,position\n21,"4,5,11"\n22,"4,5,7"\n23,"2,3"',
+        "Positions\nposition,note\n4 5 11,a\n4 5 7,b\n2 3,c",
         "Table 1\n4 5 11\n4 5 7\n2 3",
         "Positions of genus 5\n4 5 11\n4 5 7\n2 3",
         "Trial 3\na,b,c\n4,5,11\n4,5,7\n2,3",
@@ -126,19 +128,35 @@ def test_a_bad_first_row_is_an_error_and_no_heading(client, body):
 
 
 @pytest.mark.parametrize(
-    ("body", "skipped", "comments", "joined", "counting", "said"),
+    ("body", "skipped", "comments", "joined", "said"),
     [
-        ("# a\nm,n\n4,5\n# b\nm,n\n5,7", [2, 5], [1, 4], ["m", "n"], None, "input: m, n."),
-        ("1,4\n2,5\n3,7", [], [], ["1", "2"], "1", "Column 1 may only number the rows"),
-        ("1 4\n2 5\n3 7", [], [], [], "1", "Column 1 may only number the rows"),
-        ("#1 2\n4 5", [], [1], [], None, "comments: 1."),
+        ("# a\nm,n\n4,5\n# b\nm,n\n5,7", [2, 5], [1, 4], ["m", "n"], "input: m, n."),
+        ("8,1\n8,2\n8,3", [], [], ["1", "2"], "input: 1, 2."),
+        ("#1 2\n4 5", [], [1], [], "comments: 1."),
     ],
 )
-def test_how_a_list_was_read_is_reported(client, body, skipped, comments, joined, counting, said):
+def test_how_a_list_was_read_is_reported(client, body, skipped, comments, joined, said):
     headers = post(client, body, "nim").headers
-    names = "X-Skipped-Lines", "X-Comment-Lines", "X-Joined-Columns", "X-Counting-Column"
-    assert [json.loads(headers[name]) for name in names] == [skipped, comments, joined, counting]
+    names = "X-Skipped-Lines", "X-Comment-Lines", "X-Joined-Columns"
+    assert [json.loads(headers[name]) for name in names] == [skipped, comments, joined]
     assert said in CliRunner().invoke(app, ["batch", "nim", "-"], input=body).stderr
+
+
+@pytest.mark.parametrize(
+    ("body", "column"),
+    [
+        ("1,4,5,11\n2,4,5,7\n3,2,3,", "2,3,4"),
+        ("1 4 5 11\n2 4 5 7\n3 2 3", "2,3,4"),
+        ("4,5,11,0\n4,5,7,1\n2,3,5,2", "1,2,3"),
+        ("Positions\n1,4,5,11\n2,4,5,7\n3,2,3,", "2,3,4"),
+        ("Positions\nNo.,a,b,c\n1,4,5,11\n2,4,5,7\n3,2,3,", "a,b,c"),
+    ],
+)
+def test_row_numbers_are_never_joined_into_the_inputs(client, tiny, tmp_path, body, column):
+    (path := tmp_path / "list.csv").write_text(body)
+    with pytest.raises(kb.BadInput, match="say which columns hold the input"):
+        kb.answer_list("sylver", path, folder=tiny)
+    assert [row["position"] for row in rows(post(client, body, column=column))] == POSITIONS
 
 
 def test_the_columns_are_the_answers_fields(client):

@@ -5,6 +5,8 @@ from datetime import date
 import odfdo
 import openpyxl
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from typer.testing import CliRunner
 
 from kb import BadInput, TooLarge
@@ -87,7 +89,111 @@ def test_a_formula_gives_its_value_or_an_error(client):
     pending = xlsx(S=[["=2+3"], [1]])
     assert "formula with no value" in rows(post(client, pending, "nim"))[0]["error"]
     done = rewritten(pending, "xl/worksheets/sheet1.xml", "<v></v>", "<v>5</v>")
+    # The value is only a placeholder for as long as the workbook asks to be recalculated.
+    assert "never calculated" in rows(post(client, done, "nim"))[0]["error"]
+    done = rewritten(done, "xl/workbook.xml", ' fullCalcOnLoad="1"', "")
     assert [row["nim_value"] for row in rows(post(client, done, "nim"))] == ["5", "1"]
+
+
+def styled(values, style):
+    """A workbook of one sheet, after `style` has changed that sheet."""
+    book, file = openpyxl.load_workbook(io.BytesIO(xlsx(S=values))), io.BytesIO()
+    style(book.active)
+    book.save(file)
+    return file.getvalue()
+
+
+def scripts_in_xlsx():
+    sub, sup = (InlineFont(vertAlign=each) for each in ("subscript", "superscript"))
+    return xlsx(S=[[CellRichText("C", TextBlock(sub, "2"), TextBlock(sup, "3"))]])
+
+
+def scripts_in_ods():
+    spans = "".join(f'<text:span text:style-name="T{n}">{n}</text:span>' for n in (2, 3))
+    styles = "".join(
+        f'<style:style style:name="T{n}" style:family="text">'
+        f'<style:text-properties style:text-position="{position} 58%"/></style:style>'
+        for n, position in ((2, "-33%"), (3, "super"))
+    )
+    cell = f'<table:table-cell office:value-type="string"><text:p>C{spans}</text:p>'
+    data = ods_of(f"<table:table-row>{cell}</table:table-cell></table:table-row>")
+    end = "</office:automatic-styles>"
+    return rewritten(data, "content.xml", end, styles + end)
+
+
+@pytest.mark.parametrize("make", [scripts_in_xlsx, scripts_in_ods])
+def test_subscripts_and_superscripts_are_read_as_they_are_shown(client, make):
+    (row,) = rows(post(client, make(), "group"))
+    assert (row["input"], row["label"]) == ("C₂³", "8.5")
+
+
+def test_a_superscript_never_runs_into_the_number_before_it(client):
+    raised = CellRichText("4 5", TextBlock(InlineFont(vertAlign="superscript"), "2"))
+    assert rows(post(client, xlsx(S=[[raised]])))[0]["position"] in ("", "{4,25}")
+
+
+@pytest.mark.parametrize(
+    ("number", "code", "position"),
+    [
+        (5101, "#,##0", ""),
+        (101, "#,##0", "{101}"),
+        (5101, "0.00", "{5101}"),
+        (5, '_(* #,##0_);_(* \\(#,##0\\);_(* "-"_)', "{5}"),
+        (45, '0","0', ""),
+        (5, "0%", ""),
+        (4.6, "0", ""),
+    ],
+)
+def test_a_number_is_refused_if_its_format_shows_something_else(client, number, code, position):
+    data = styled([[number]], lambda sheet: setattr(sheet["A1"], "number_format", code))
+    (row,) = rows(post(client, data))
+    assert row["position"] == position
+    assert position or "one number in a format" in row["error"]
+
+
+@pytest.mark.parametrize("shown", ["5,101", "5.101", "5 101"])
+def test_a_thousands_separator_is_refused_in_ods_too(client, shown):
+    cell = f'<table:table-cell office:value-type="float" office:value="5101"><text:p>{shown}'
+    data = ods_of(f"<table:table-row>{cell}</text:p></table:table-cell></table:table-row>")
+    assert "thousands separator" in rows(post(client, data))[0]["error"]
+
+
+def merged_in_xlsx():
+    return styled([[4, 5, 11], [4, 9], [5, 9]], lambda sheet: sheet.merge_cells("C1:C2"))
+
+
+def merged_in_ods():
+    document = odfdo.Document(io.BytesIO(ods(S=[[4, 5, 11], [4, 9, 7], [5, 9]])))
+    document.body.tables[0].set_span("C1:C2")
+    document.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("make", [merged_in_xlsx, merged_in_ods])
+def test_a_merged_cell_belongs_to_each_row_that_it_spans(client, make):
+    assert [row["input"] for row in rows(post(client, make()))] == ["4,5,11", "4,9,11", "5,9"]
+
+
+def test_a_hidden_column_is_joined_only_on_request(client):
+    data = styled([[4, 5, 11]], lambda sheet: setattr(sheet.column_dimensions["C"], "hidden", True))
+    assert "column 3 is hidden" in rows(post(client, data))[0]["error"]
+    assert rows(post(client, data, column="1,2,3"))[0]["position"] == "{4,5,11}"
+
+
+def test_strict_open_xml_is_read(client):
+    data, usual = xlsx(S=[["position"], ["4 5 11"]]), "http://schemas.openxmlformats.org"
+    for member in "xl/workbook.xml", "xl/worksheets/sheet1.xml", "xl/styles.xml":
+        strict = "http://purl.oclc.org/ooxml/spreadsheetml/main"
+        data = rewritten(data, member, f"{usual}/spreadsheetml/2006/main", strict)
+    for member in "xl/workbook.xml", "xl/_rels/workbook.xml.rels":
+        strict = "http://purl.oclc.org/ooxml/officeDocument/relationships"
+        data = rewritten(data, member, f"{usual}/officeDocument/2006/relationships", strict)
+    assert [row["position"] for row in rows(post(client, data))] == ["{4,5,11}"]
+
+
+def test_a_doubtful_cell_is_refused_in_a_cayley_table_too(client):
+    response = client.post("/api/v1/groups", data=xlsx(S=[[0, 1], [1, "=A1"]]))
+    assert "in row 2, the sheet holds a formula" in response.json["error"]["message"]
 
 
 def test_a_wrong_extent_loses_no_row():

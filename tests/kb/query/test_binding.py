@@ -86,7 +86,7 @@ TEXT_PLACES = [
             "label = group_label($x)",
         ],
     ),
-    "SELECT label FROM groups WHERE label = $x AND label <> 31.11",
+    "SELECT label FROM groups WHERE label = $x AND (group_id > 0) = 1",
     "WITH given AS (SELECT $x AS wanted) SELECT label FROM groups, given WHERE label = wanted",
     "SELECT groups.label FROM groups JOIN (VALUES ($x)) AS given(label) USING (label)",
 ]

@@ -1,9 +1,14 @@
+import re
 import shutil
 import socket
+import threading
+from base64 import b64encode
 
 import duckdb
 import pyarrow as pa
 import pytest
+from werkzeug import Request, Response
+from werkzeug.serving import make_server
 
 import kb
 from kb.registry import RECORDS
@@ -100,6 +105,8 @@ def remote(tiny, tmp_path_factory):
                 (1, 'x') AS pair, 'a'::ENUM('a', 'b') AS e, DATE '2020-01-02' AS d""",
             None,
         ),
+        (f"SELECT {2**127 - 1} AS a, [{2**128 - 1}, NULL] AS b, {'9' * 39} AS c", None),
+        ("PIVOT groups ON gen_nim USING count(*) GROUP BY dng_nim ORDER BY 1 LIMIT 3", None),
         ("SELECT ? AS a, ? AS b, '?' AS c, ?::INT AS d LIMIT ?", ["16.10", 0.1, None, 2]),
         ("SELECT $a AS a, 3-$N AS b, $c AS c", {"a": ["x, y", "it's", "NULL"], "n": -2, "c": True}),
         ("SELECT $1 AS a, len($2) AS b, $1 || '!' AS c", ("' OR 1 --", [])),
@@ -134,3 +141,49 @@ def test_an_address_with_no_server_is_an_error():
         silent.bind(("127.0.0.1", 0))
         with pytest.raises(kb.NotFound, match="no server answers"):
             kb.connect(f"http://127.0.0.1:{silent.getsockname()[1]}")
+
+
+def test_winning_moves_are_null_when_none_is_known(one):
+    """{4,101} is N by Hutchings's Theorem, which names no move. {4,5,11} is P."""
+    assert one("SELECT sylver_outcome('4 101'), sylver_winning_moves('4 101')") == ("N", None)
+    assert one("SELECT sylver_winning_moves('16'), sylver_winning_moves('4 5 11')") == (None, [])
+
+
+@pytest.mark.parametrize("status", [301, 302, 307, 308])
+def test_a_login_is_sent_to_its_own_server_alone_and_a_redirect_is_followed(client, status):
+    logins = []
+
+    @Request.application
+    def proxy(request):
+        logins.append((request.path, request.headers.get("Authorization")))
+        _, place, rest = request.full_path.split("/", 2)
+        if place == "moved":
+            return Response(status=status, headers={"Location": f"{addresses[1]}/here/{rest}"})
+        answer = client.open(f"/{rest}", method=request.method, data=request.form, buffered=True)
+        return Response(answer.data, answer.status_code)
+
+    servers = [make_server("127.0.0.1", 0, proxy, threaded=True) for _ in range(2)]
+    addresses = [f"http://127.0.0.1:{each.port}" for each in servers]
+    for each in servers:
+        threading.Thread(target=each.serve_forever, args=(0.01,), daemon=True).start()
+    try:
+        connection = kb.connect(addresses[0].replace("//", "//ann:se%2Fcret@") + "/moved")
+        assert connection.sql("SELECT 7").fetchall() == [(7,)]
+    finally:
+        for each in servers:
+            each.shutdown()
+    assert "cret" not in repr(connection) + connection.url
+    basic = f"Basic {b64encode(b'ann:se/cret').decode()}"
+    assert {(path.split("/")[1], login) for path, login in logins} == {
+        ("moved", basic),
+        ("here", None),
+    }
+
+
+@pytest.mark.parametrize("rest", ["127.0.0.1:{}", "127.0.0.1:port", "[127.0.0.1"])
+def test_no_error_shows_a_password(rest):
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        with pytest.raises(kb.Error) as raised:
+            kb.connect(f"http://ann:top/se#c@ret@{rest.format(silent.getsockname()[1])}")
+    assert not {"top", "ret"} & set(re.findall("[a-z]+", str(raised.value)))

@@ -108,7 +108,7 @@ def test_arithmetic_and_patterns_keep_their_meaning_on_the_tables(client, dialec
 @pytest.mark.parametrize("dialect", compare_dialects.SERVERS)
 def test_a_label_compared_with_a_number_is_refused(client, dialect):
     answer = ask(client, "SELECT label FROM groups WHERE label = 16.10", dialect)
-    assert "a text used as a number cannot keep its meaning" in answer["error"]["message"]
+    assert "a text is compared with a number in label = " in answer["error"]["message"]
     sql = "SELECT label FROM groups WHERE label = :x AND group_order > 15 * :r"
     assert ask(client, sql, dialect, **{"param.x": "16.10", "param.r": "0.5"})["rows"] == [
         ["16.10"]

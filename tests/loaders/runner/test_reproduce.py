@@ -11,17 +11,22 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
+from kb import Basis
 from kb.core.errors import BadInput, Error, TooLarge
 from kb.query.export.bundle import needs
-from kb.query.export.formats import LatexStyle
+from kb.query.export.formats import FORMATS, Export, LatexStyle
 from kb.query.query import Query
 from kb.registry import FUNCTIONS, RECORDS
 from kb.store.datasets import Store
+from kb.sylver import Position
+from kb.sylver.knowledge.facts import Fact
+from kb.sylver.lookups.stored import user_lemmas
 from kb.sylver.solving.job import SolveJob
 from loaders.registry import loader_for
 from loaders.runner.build import build
 from loaders.runner.reproduce import Reproduction
 from service.cli.results import save
+from tests.compatibility.archives import unpacked
 
 FIRST_RELEASE = Path(__file__).parents[2] / "compatibility" / "bundle-1.zip"
 SQL = """SELECT position, outcome, winning_moves FROM sylver_solves
@@ -142,6 +147,59 @@ def test_a_changed_certificate_fails(files, tmp_path):
     other = gzip.decompress(files[CERTIFICATE]).replace(b"{5,7}", b"{5,8}")
     renamed = {CERTIFICATE: other, "solves/certificates/sylver-5-9.json": files[CERTIFICATE]}
     assert failed(reproduce(tmp_path, forged(files | renamed))) == set(renamed)
+
+
+def test_a_bundle_that_was_cut_short_is_not_reproduced(files, tmp_path):
+    table, parquet = pq.read_table(io.BytesIO(files["data.parquet"])), io.BytesIO()
+    pq.write_table(table.slice(0, 0), parquet)
+    header = files["data.csv"].splitlines(keepends=True)[0]
+    emptied = files | {"data.csv": header, "data.parquet": parquet.getvalue()}
+    steps = reproduce(tmp_path, forged(emptied, row_count=0, truncated=True))
+    assert steps["query"].status == "failed"
+    assert "cut short" in steps["query"].detail
+
+
+def test_no_bundle_is_written_with_a_limit():
+    with pytest.raises(BadInput, match="put a LIMIT in the query"):
+        Export(Query.of("SELECT 1"), FORMATS["bundle"], limit=3)
+
+
+def test_a_failure_that_a_later_format_explains_names_the_release_to_use(tmp_path):
+    """The archive holds `solved` as format 1 had it, so its bundle is one of that release's."""
+    old = unpacked(1, tmp_path / "old")
+    save(old, 1024, Query.of("FROM sylver_solved"), tmp_path / "old.zip", None, LatexStyle())
+    files = unzipped(tmp_path / "old.zip")
+    steps = reproduce(tmp_path, forged(files | {"data.csv": files["data.csv"] + b"more\n"}))
+    assert "data.csv" in failed(steps)
+    assert "in format 1" in steps["release"].detail
+    assert "7a20d22" in steps["release"].detail
+
+
+@pytest.mark.parametrize(
+    ("sql", "held"),
+    [
+        ("SELECT sylver_outcome('4 5')", []),
+        ("SELECT winning_moves_complete FROM sylver_known WHERE position = '{5,7}'", ["{5,7}"]),
+        ("SELECT outcome FROM sylver_solves WHERE position = '{5,7}'", ["{5,7}"]),
+        ("SELECT count(*) FROM sylver_solves", ["{4,5,11}", "{5,7}"]),
+    ],
+)
+def test_a_bundle_holds_only_the_results_that_its_rows_rest_on(author, tmp_path, sql, held):
+    save(author, 1024, Query.of(sql), tmp_path / "some.zip", None, LatexStyle())
+    files = unzipped(tmp_path / "some.zip")
+    assert [each["about"] for each in json.loads(files["manifest.json"])["own_results"]] == held
+    assert sum(name.startswith("solves/") for name in files) == len(held) + ("{5,7}" in held)
+    assert reproduce(tmp_path, files) == {}
+
+
+def test_a_bundle_holds_only_the_lemmas_that_its_rows_rest_on(tmp_path):
+    basis = Basis("computed", "by search")
+    lemmas = [Fact(Position.of(4, n), "N", (win,), basis) for n, win in ((5, 11), (23, 57))]
+    user_lemmas.keep(tmp_path, Position.of(4), lemmas)
+    query = Query.of("SELECT sylver_winning_moves('4 23')")
+    save(tmp_path, 1024, query, tmp_path / "some.zip", None, LatexStyle())
+    record = json.loads(unzipped(tmp_path / "some.zip")["solves/lemmas/sylver-4.json"])
+    assert [fact["position"]["generators"] for fact in record["facts"]] == [[4, 23]]
 
 
 def test_bounds_that_no_build_takes_are_refused(files, tmp_path):

@@ -11,11 +11,10 @@ import pytest
 from typer.testing import CliRunner
 
 from kb.core.errors import DiskFull
-from kb.query.export import download, formats
-from kb.query.export.writers import write
+from kb.query.export import download
+from kb.query.export.writers import WRITERS
 from kb.query.query import Query
 from kb.query.sandbox import Sandbox
-from kb.store.datasets import Store
 from service.cli import app
 from tests.running import ENDLESS, Command, until
 
@@ -95,9 +94,7 @@ def test_a_reader_that_leaves_early_ends_the_query_quietly(tiny, tmp_path):
 def test_a_full_disk_is_told_from_an_allowance(tiny, form):
     sandbox = Sandbox(tiny, Path("/dev"), memory=1 << 28, disk=0, threads=1)
     with pytest.raises(DiskFull), sandbox.bind(Query.of("FROM groups")) as bound:
-        write(
-            bound, formats.named(form), Path("/dev/full"), None, formats.LatexStyle(), Store(tiny)
-        )
+        WRITERS[form](bound, Path("/dev/full"))
 
 
 def test_an_export_names_the_disk_that_is_full(tiny, target, monkeypatch):

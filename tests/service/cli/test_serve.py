@@ -90,7 +90,7 @@ def test_web_processes_that_die_are_replaced_and_give_back_what_they_held(tiny, 
 def test_the_web_processes_map_the_same_indexes(tiny, tmp_path):
     def indexes(web):
         lines = Path(f"/proc/{web.pid}/maps").read_text().splitlines()
-        return {line.split()[4] for line in lines if "memfd:cgtkb" in line}  # the inodes
+        return {line.split()[4] for line in lines if str(tmp_path) in line}  # the inodes
 
     with Server(tiny, tmp_path) as server:
         first, second = server.webs()

@@ -76,8 +76,30 @@ def test_a_workbook_is_chosen_once_for_its_sheet_its_columns_and_the_download(op
     expect(page.locator(".badge")).to_have_text(["P"])
 
 
+def test_changing_an_option_takes_the_old_answers_away(open_page):
+    page = open_page("/batch")
+    page.get_by_label("Game").select_option("nim")
+    page.get_by_label("The list").fill("1 1")
+    press(page, "Answer")
+    expect(page.locator(".badge")).to_have_text(["P"])
+    page.get_by_label("Rule of Nim").select_option("misere")
+    expect(page.locator(".badge")).to_have_count(0)
+    expect(page.get_by_role("button", name="Download CSV")).to_have_count(0)
+
+
+def test_without_a_script_a_download_never_differs_from_the_answers_in_view(open_page):
+    page = open_page("/batch", java_script_enabled=False)
+    page.get_by_label("Game").select_option("nim")
+    page.get_by_label("The list").fill("1 1")
+    press(page, "Answer")
+    page.get_by_label("Rule of Nim").select_option("misere")
+    press(page, "Download CSV")
+    expect(page.locator(".badge")).to_have_text(["N"])
+    assert next(csv.DictReader(io.StringIO(downloaded(page))))["outcome"] == "N"
+
+
 def test_a_list_given_to_a_lookup_is_offered_to_this_page(open_page):
-    page = open_page("/nim?heaps=" + "%0A".join(f"{n} {n}" for n in range(1, 9)))
+    page = open_page("/nim?heaps=" + "%0A".join(f"{n} {n}" for n in range(2, 10)))
     press(page, "Answer each line")
     expect(page.locator(".badge")).to_have_text(["P"] * 8)
 
@@ -94,7 +116,7 @@ def test_a_long_list_is_shown_in_part_and_downloaded_whole(client):
     [
         ({"file": ""}, 400, "There is no list"),
         ({"file": "# nothing\n"}, 200, "holds no input"),
-        ({"file": "1,4,5\n2,4,7\n3,5,7"}, 200, "Column 1 may only number the rows"),
+        ({"file": "1,4,5\n2,4,7\n3,5,7"}, 200, "Which column holds the inputs?"),
         ({"file": "4 5", "budget": "soon"}, 400, "budget must be"),
         ({"file": "1", "subject": "nim", "play": "x"}, 400, "play must be"),
         ({"file": "2 3\n" * 100_001}, 413, "100,000 lines"),

@@ -247,3 +247,24 @@ def test_the_editor_and_search_derive_no_table(client_of, tiny, monkeypatch):
 @pytest.mark.parametrize("address", ["/sql/equal-forms", "/misere/compare", "/misere/universe"])
 def test_a_menu_of_universes_names_them(client, address):
     assert re.search("E[,:] dead-ending.*D[,:] dicot", visit(client, address).text)
+
+
+def test_a_page_shows_null_where_the_query_returned_it(client):
+    joined = "FROM groups a, groups b WHERE a.label = '16.7' AND b.label = '16.3'"
+    page = client.get("/sql", query_string={"sql": f"SELECT a.label, b.name {joined}"}).text
+    (row,) = re.findall("<tbody>(.*?)</tbody>", page, re.DOTALL)
+    assert re.sub("<[^>]*>", " ", row).lower().split() == ["16.7", "null"]
+
+
+@pytest.mark.parametrize("name", ["groups-of-order", "different-winners", "first-group-by-values"])
+def test_a_saved_query_returns_a_name_for_every_group(client, name):
+    answer = client.get(f"/api/v1/queries/{name}").json
+    assert all(row[answer["columns"].index("name")] for row in answer["rows"])
+
+
+def test_a_pivot_may_be_ordered(client):
+    """DNG has the values 0, 1 and 3 (Benesh, Ernst and Sieben), and none on the trivial group."""
+    sql = "PIVOT groups ON gen_nim USING count(*) GROUP BY dng_nim ORDER BY 1"
+    rows = client.get("/api/v1/sql", query_string={"sql": sql}).json["rows"]
+    assert [row[0] for row in rows] == [0, 1, 3, None]
+    assert client.get("/api/v1/export", query_string={"sql": sql}, buffered=True).status_code == 200

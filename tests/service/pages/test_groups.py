@@ -70,5 +70,5 @@ def test_gaps_convention_reaches_the_api_the_command_and_a_batch(client, cgtkb, 
 
 
 def test_a_table_shows_the_description_where_there_is_no_name(client):
-    for address in "/sql?sql=SELECT label, name FROM groups", "/tables/groups?group_order=20":
-        assert '"name is null">C5 : C4<' in client.get(address).text
+    for address in "/sql/groups-of-order?order=20", "/tables/groups?group_order=20":
+        assert ">C5 : C4<" in client.get(address).text

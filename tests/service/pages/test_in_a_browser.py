@@ -97,7 +97,7 @@ def test_lines_pasted_into_a_box_are_not_merged(open_page):
     page.locator("#lookup").press("ControlOrMeta+v")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("looks like a list of 20 inputs")
-    expect(page.locator("#lookup")).to_have_value(lines)
+    expect(page.locator("#again-position")).to_have_value(lines)
 
 
 @pytest.mark.parametrize(

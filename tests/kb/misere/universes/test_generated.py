@@ -4,7 +4,7 @@ import pickle
 import random
 from dataclasses import replace
 from functools import reduce
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 
 import pytest
 from hypothesis import given, settings
@@ -135,18 +135,20 @@ def test_a_form_that_passes_against_short_sums_is_never_called_invertible():
     x = P(answer.refuted_by.invertible)
     assert x in universe_named("D({.|0,1})")
     assert plain.outcome(g - g, x) != plain.outcome(x)
-    # With those short sums as its test ends, a universe built by hand is wrong unless it says so.
+    # With those short sums as its test ends, a universe built by hand is wrong only if it says that
+    # they suffice.
     sums = [sum([end] * a, integer(-b)) for a in range(5) for b in range(5 - a)]
     admits = universe_named("D({.|0,1})").admits_end
     short = Universe("W", "sums of up to 4 ends", admits, lambda work, g: sums)
-    assert short.is_invertible(g) is True
-    honest = replace(short, tests_complete=False, within=B)
+    assert short.is_invertible(g) is None
+    assert replace(short, tests_complete=True).is_invertible(g) is True
+    honest = replace(short, within=B)
     assert honest.is_invertible(g) is None
     assert (honest.is_invertible(integer(3)), honest.is_invertible(P("*"))) == (True, False)
     assert replace(honest, within=None).is_invertible(integer(3)) is None
     compared = misere.lookup_comparison(g - g, 0, honest, budget=60)
     assert (compared.relation, compared.basis.kind) == (None, "unknown")
-    assert "declared incomplete" in compared.basis.detail
+    assert "not declared complete" in compared.basis.detail
     with pytest.raises(ValueError, match="undecided"):
         (g - g) % honest
 
@@ -201,3 +203,14 @@ def test_modulo_the_p_free_members_what_has_no_p_free_witness_is_undecided():
     assert (part.ge(ZERO, integer(1)), part.ge(integer(1), ZERO)) == (None, False)
     assert part.witness(integer(3), integer(2)).is_p_free
     assert (P("*") in part, P("{-1|1}") in part, part.simplest(ZERO)) == (False, True, None)
+
+
+def test_a_universe_built_by_hand_gives_no_false_verdict_by_default():
+    few = Universe("W", "B, with two test ends", B.admits_end, lambda work, g: [ZERO, MINUS_ONE])
+    small = [ZERO, MINUS_ONE, -MINUS_ONE, Form.parse("*"), Form.parse("-2"), Form.parse("2")]
+    forms = [
+        Form.parse(f"{{{a.label}|{b.label},{c.label}}}") for a, b, c in product(small, repeat=3)
+    ]
+    verdicts = [(few.is_invertible(g), B.is_invertible(g)) for g in forms]
+    assert all(ours in (None, true) for ours, true in verdicts)
+    assert any(ours is None and true is False for ours, true in verdicts)

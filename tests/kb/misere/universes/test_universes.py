@@ -122,6 +122,7 @@ def test_a_sixth_universe_is_one_definition():
         "the closure of W_2",
         admits_end=lambda end, side: (-end if side == RIGHT else end) in ends(end.birthday),
         test_ends=lambda work, g: ends(g.birthday + 1),
+        tests_complete=True,
     )
     assert Form.parse("{0,1|.}") in sixth
     assert Form.parse("{.|0,-2}") not in sixth

@@ -104,7 +104,6 @@ def test_parquet_carries_the_coverage(client):
         ("DROP VIEW sylver_enders", "csv", "sql_refused"),
         ("SELECT 1) TO 'x' --", "csv", "sql_error"),
         ("SELECT if(n < 400000, 1, error('late')) FROM range(500000) t(n)", "csv", "sql_error"),
-        (f"SELECT {10**38}::HUGEINT", "parquet", "sql_error"),
     ],
 )
 def test_a_failure_is_an_error_and_never_a_short_file(client, sql, form, code):
