@@ -4,8 +4,8 @@ PYTHON ?= $(shell for p in python3 python3.14 python3.13 python3.12 python3.11 p
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
-# Every doctest, the layout and the interface, and some tests of each subject and each layer.
-QUICK := kb loaders service tests/test_layout.py tests/compatibility/test_interface.py \
+# Every doctest, the layout, and some tests of each subject and each layer.
+QUICK := kb loaders service tests/test_layout.py \
 	$(addprefix tests/kb/,text nim query/test_binding.py query/test_guards.py) \
 	$(addprefix tests/kb/groups/,algebra catalogue games/test_positions.py) \
 	$(addprefix tests/kb/misere/,forms/test_forms.py test_lemmas.py universes/test_generated.py) \
@@ -31,7 +31,6 @@ lint: .venv/has-dev
 
 docs: .venv/has-cgtkb
 	$(BIN)/python -m scripts.reference
-	$(BIN)/python -m scripts.interface
 
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks $(ARGS)

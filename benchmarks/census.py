@@ -7,7 +7,7 @@ from benchmarks.figures import Figure, cgtkb, seconds
 from kb.store.datasets import Store
 from kb.sylver import plain
 from kb.sylver.census import by_genus
-from loaders.registry import loader_for
+from loaders.loader import loader_for
 from loaders.runner.build import build
 
 _GENUS = 26

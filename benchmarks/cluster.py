@@ -42,15 +42,15 @@ def builds(folder: Path) -> Iterator[Figure]:
         ) as local,
         Client(local) as client,
     ):
-        spread = "--scheduler", local.scheduler_address
+        remote = "--scheduler", local.scheduler_address
         for dataset in DATASETS:
-            here, there = build(dataset, "here"), build(dataset, "there", *spread)
+            here, there = build(dataset, "here"), build(dataset, "there", *remote)
             detail = f"{there:.1f} s against {here:.1f} s, with the same fingerprints"
             yield Figure(f"{dataset} on Dask", there / here, "times a local build", detail)
         victim = min(client.run(os.getpid).values())
         killer = threading.Timer(_KILL_AFTER_SECONDS, os.kill, (victim, signal.SIGKILL))
         killer.start()
-        taken = build("misere", "killed", *spread)
+        taken = build("misere", "killed", *remote)
         killer.join()
         assert taken > _KILL_AFTER_SECONDS
         yield Figure("misere on Dask, with a worker killed", taken, "s", "the same fingerprints")

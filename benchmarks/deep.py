@@ -9,10 +9,10 @@ from statistics import geometric_mean
 from typing import TypeVar
 
 from benchmarks.figures import Figure, cgtkb, seconds
+from kb.sylver import gaps
 from kb.sylver.notation import label
 from kb.sylver.search.session import SearchSession, working_in
 from kb.sylver.search.solver import Search
-from kb.sylver.semigroup import gaps
 
 _T = TypeVar("_T")
 

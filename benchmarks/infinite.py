@@ -8,13 +8,13 @@ from pathlib import Path
 from benchmarks.figures import Figure, cgtkb, seconds
 from kb.sylver import Position, cited
 from kb.sylver.certificates.check.replay import Replay
+from kb.sylver.compute.computation import compute
 from kb.sylver.knowledge.deduction import Knowledge
-from kb.sylver.lookups.compute import compute
 from kb.sylver.periodicity.automaton import Automaton
 from kb.sylver.periodicity.halves import half_gaps
 from kb.sylver.periodicity.run import Run
 from kb.sylver.search.session import SearchSession, working_in
-from loaders.registry import loader_for
+from loaders.loader import loader_for
 from loaders.runner.build import build
 
 _MEMORY = 4 << 30

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from benchmarks.client import fetch, serving
 from benchmarks.figures import CGTKB, Figure, cgtkb, seconds
 from kb.sylver import Position
-from kb.sylver.lookups.stored import user_solves
+from kb.sylver.stored import user_results
 
 _KEPT = 100_000
 _REQUESTS = 100
@@ -46,13 +46,13 @@ def replies(folder: Path) -> Iterator[Figure]:
 
 def _keep_many(folder: Path) -> None:
     """A record for each of many true results: 2 wins in every {3,n}. None is flushed to disk."""
-    (folder / user_solves.FOLDER).mkdir()
+    (folder / user_results.FOLDER).mkdir()
     for n in islice((n for n in count(100) if n % 3), _KEPT):
         label = Position((3, n)).label
         answer = {"position": label, "generators": [3, n], "gcd": 1, "outcome": "N"}
         answer |= {"winning_moves": [2], "basis": {"kind": "computed", "detail": "by search"}}
-        record = {"version": user_solves.VERSION, "answers": [answer]}
-        user_solves.path_of(folder, label).write_text(json.dumps(record), encoding="utf-8")
+        record = {"version": user_results.VERSION, "answers": [answer]}
+        user_results.path_of(folder, label).write_text(json.dumps(record), encoding="utf-8")
 
 
 def kept(folder: Path) -> Iterator[Figure]:

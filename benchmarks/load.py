@@ -186,7 +186,7 @@ def fairness(folder: Path) -> Iterator[Figure]:
         answers += [unread(long).getresponse() for _ in range(2)]
         beside = seconds(lambda: fetch(port, short), 5)
         yield Figure(
-            "SELECT 1 while exports fill the long lane",
+            "SELECT 1 while exports fill the long pool",
             beside / alone,
             "times its time alone",
             f"{1000 * beside / len(short):.1f} ms against {1000 * alone / len(short):.1f} ms",

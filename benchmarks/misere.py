@@ -15,11 +15,11 @@ from kb.misere import E, Form, Universe, universe_named
 from kb.misere.forms import notation, sum_matrix
 from kb.misere.forms.arithmetic import Workspace
 from kb.misere.forms.form import LEFT, OUTCOMES, RIGHT
-from kb.misere.lookups.subject import COMPARE, FORM, SET, SUM
+from kb.misere.subject import COMPARE, FORM, SET, SUM
 from kb.misere.universes import enumeration
 from kb.store.datasets import Store
 from kb.subject import Lookup
-from loaders.misere.plays import family
+from loaders.misere.rows import family
 
 _SUM_EDGES = 6
 _GENERATED = "D({.|0,{.|0,-1}})"

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.figures import Figure, seconds
-from kb.nim import census, grid, monoid, solve_nim, solve_notakto
+from kb.nim import census, grid, quotient, solve_nim, solve_notakto
 from kb.nim.plain import Search, add
 from kb.text import jsontext
-from loaders.registry import loader_for
+from loaders.loader import loader_for
 from loaders.runner.build import build
 
 _BOARDS = 4
@@ -26,7 +26,7 @@ def tables(folder: Path) -> Iterator[Figure]:
     taken = seconds(lambda: census.solve(moves, _BOARDS), 3)
     detail = f"{len(sums):,} sums in {taken:.2f} s against {plain:.2f} s"
     yield Figure("Notakto census", plain / taken, "times the plain search", detail)
-    proof = seconds(lambda: monoid.prove(monoid.derive()), 3)
+    proof = seconds(lambda: quotient.prove(quotient.derive()), 3)
     yield Figure("Notakto monoid", proof, "s", "derived and proved")
     loader = loader_for("nim")
     build(folder, loader, loader.requested("tiny", {}))  # compiles the fingerprint

@@ -9,8 +9,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.client import fetch, serving
-from benchmarks.figures import CGTKB, Figure, cgtkb, seconds
-from benchmarks.released import Released
+from benchmarks.figures import CGTKB, Figure
 
 _STORED = [
     f"/api/v1/{each}" for each in ("sylver?position=4,5,11", "groups?group=8.3", "misere?form=*")
@@ -46,13 +45,4 @@ def startup(folder: Path) -> Iterator[Figure]:
         yield Figure("restart", restart, "s", "to three stored lookups and /healthz", at_most=2)
 
 
-def cold_build(folder: Path) -> Iterator[Figure]:
-    released = Released.unpack(folder)
-    with patch.dict(os.environ, NUMBA_CACHE_DIR=str(folder / "kernels")):
-        ours = seconds(lambda: cgtkb("build", "--dir", folder / "new"))
-        theirs = seconds(lambda: released.run("build", "--dir", folder / "old"))
-    detail = f"{ours:.0f} s against {theirs:.0f} s, each with no kernel compiled"
-    yield Figure("standard from cold", ours / theirs, "times the first release", detail, at_most=1)
-
-
-BENCHMARKS = {"startup": startup, "cold-build": cold_build}
+BENCHMARKS = {"startup": startup}

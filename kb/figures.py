@@ -50,9 +50,9 @@ def game_named(name: str) -> Game:
     """The game that has figures and goes by this name, as a route or as a command."""
     drawn = [game for game in GAMES.values() if game.figures]
     for game in drawn:
-        if name.lower().replace("è", "e") in (game.route, game.command):
+        if name.lower().replace("è", "e") in (game.route, game.lookup.command_name):
             return game
-    names = ", ".join(game.command or game.route for game in drawn)
+    names = ", ".join(game.lookup.command_name for game in drawn)
     raise BadInput(f"there are no figures of {quoted(name)}; the subjects are {names}")
 
 

@@ -15,10 +15,10 @@ class OwnResult(NamedTuple):
 
 
 class Step(NamedTuple):
-    """One part of reproducing a bundle. It is `untold` if it was neither confirmed nor refuted."""
+    """One part of reproducing a bundle. `inconclusive` is neither confirmed nor refuted."""
 
     part: str
-    status: Literal["ok", "note", "failed", "untold"]
+    status: Literal["ok", "note", "failed", "inconclusive"]
     detail: str
 
 

@@ -1,14 +1,8 @@
-"""The registry of subjects: importing one here registers it. Menus list them in this order."""
+"""Every subject, and what they declare, by name."""
 
-# ruff: noqa: F401, I001
-from kb.subject import Label, Subject
+from kb.subject import SUBJECT_NAMES, Label, load
 
-from kb.sylver.lookups.subject import SUBJECT as SYLVER
-from kb.groups.lookups.subject import SUBJECT as GROUPS
-from kb.misere.lookups.subject import SUBJECT as MISERE
-from kb.nim.lookups.subject import SUBJECT as NIM
-
-SUBJECTS = tuple(each for each in list(globals().values()) if isinstance(each, Subject))
+SUBJECTS = tuple(map(load, SUBJECT_NAMES))
 
 GAMES = {game.route: game for subject in SUBJECTS for game in subject.games}
 LOOKUPS = {lookup.route: lookup for subject in SUBJECTS for lookup in subject.lookups}
@@ -16,9 +10,9 @@ FUNCTIONS = {function.name: function for subject in SUBJECTS for function in sub
 LABELS = tuple(label for subject in SUBJECTS for label in subject.labels)
 
 DATASETS = {name: tables for subject in SUBJECTS for name, tables in subject.datasets.items()}
-RECORDS = {records.dataset: records for subject in SUBJECTS for records in subject.records}
+DERIVED_TABLES = {each.dataset: each for subject in SUBJECTS for each in subject.derived_tables}
 # All that can be read: the datasets that loaders build, and the derived ones.
-READABLE = DATASETS | {name: (records.table,) for name, records in RECORDS.items()}
+READABLE = DATASETS | {name: (each.table,) for name, each in DERIVED_TABLES.items()}
 DATASET_OF_TABLE = {table: name for name, tables in READABLE.items() for table in tables}
 SUBJECT_OF_DATASET = {name: subject for subject in SUBJECTS for name in subject.readable}
 SUBJECT_OF_GAME = {game.route: subject for subject in SUBJECTS for game in subject.games}

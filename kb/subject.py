@@ -9,14 +9,16 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from importlib import import_module
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-from kb.core.basis import Basis as Basis  # Pickles of answers from the first release name it here.
 from kb.core.budget import DEFAULT_SECONDS
 from kb.core.errors import BadInput, Error
 from kb.core.limits import check_text
+from kb.text import jsontext
 from kb.text.lists import SeveralInputs, separate_lines
+from kb.text.report import Facts, Math, Report, basis_row
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -25,6 +27,12 @@ if TYPE_CHECKING:
     from kb.own_results import OwnResults
     from kb.store.datasets import DatasetFile, Store
 
+# Each is a package of `kb`, with a module `subject`. Menus list them in this order.
+SUBJECT_NAMES = ("sylver", "groups", "misere", "nim")
+
+# An East Asian keyboard types digits, letters and brackets in their full-width forms.
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
 Row = Mapping[str, Any]
@@ -32,16 +40,25 @@ Row = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Parameter:
-    """A named text that a lookup takes."""
+    """A named text that a lookup takes.
+
+    On the command line one with a `separator` may be given in several pieces, which that joins.
+    """
 
     name: str
     description: str
     example: str
     required: bool = True
+    separator: str | None = None
+
+    @property
+    def is_flag(self) -> bool:
+        """Whether its value is true or false."""
+        return self.example in ("true", "false")
 
 
 class Joined(NamedTuple):
-    """Many answers: the place of each in a list, and a column for each field that is not None."""
+    """The answers to many lines of a list: their line indices, and a column for each field."""
 
     places: Sequence[int]
     fields: Mapping[str, Sequence[Any]]
@@ -59,6 +76,9 @@ class Lookup(Generic[Question, Answer]):
     With `searches_on_request` the budget is 0 by default, and is spent whatever is stored.
     `joined` takes a batch's values of the first parameter, and answers at once any that it can as
     `stored` would, whatever the other parameters are.
+
+    Its command is named for its route and has the usual budget, unless `command` and
+    `command_seconds` say otherwise. With `latex` the command can print an answer as LaTeX.
     """
 
     route: str
@@ -73,6 +93,14 @@ class Lookup(Generic[Question, Answer]):
     reads_lines: bool = False
     searches_on_request: bool = False
     joined: Callable[[Store, Sequence[str]], Joined] | None = None
+    command: str | None = None
+    command_seconds: float | None = None
+    latex: Callable[[Answer], str] | None = None
+
+    @property
+    def command_name(self) -> str:
+        """Its name on the command line."""
+        return self.command or self.route.replace("/", "-")
 
     @property
     def default_seconds(self) -> float:
@@ -100,7 +128,8 @@ class Lookup(Generic[Question, Answer]):
             lines = separate_lines(arguments[first])
             if len(lines) > 1 and sum(self.takes(line, arguments) for line in lines[:4]) > 1:
                 raise SeveralInputs.counting(len(lines))
-        return self.parse(*(arguments.get(parameter.name) for parameter in self.parameters))
+        texts = (arguments.get(parameter.name) for parameter in self.parameters)
+        return self.parse(*(text and text.translate(_FULL_WIDTH) for text in texts))
 
     def takes(self, text: str, others: Mapping[str, str] | None = None) -> bool:
         """Whether a text can be read as the first parameter."""
@@ -172,7 +201,7 @@ class Rows(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Records:
+class DerivedTable:
     """A derived table, which no loader builds: it shows the user's own work, or what ships.
 
     `dataset` names its file in sql/schema/. `state` takes the knowledge base's folder, and gives a
@@ -195,12 +224,14 @@ class Label:
     `fits` takes a cell's text and its column's name. The text is then a value for the first
     parameter of the lookup at `route`, if that is set. `latex_sql` names a file under sql/ with an
     expression of `$text` that gives the same as `latex`, or NULL. Large exports are quicker by it.
+    `notebook_latex` is for a notebook's formulas, if they need other commands than a paper does.
     """
 
     fits: Callable[[str, str], bool]
     latex: Callable[[str], str]
     route: str | None
     latex_sql: str | None = None
+    notebook_latex: Callable[[str], str] | None = None
 
 
 class Link(NamedTuple):
@@ -224,7 +255,10 @@ class Recheck(NamedTuple):
 
 
 def provided(condition: bool, stored: object, otherwise: str) -> object:
-    """The expected value of a column that is tested and not computed: itself, if it passes."""
+    """Return the stored value if `condition` holds, and else a text that will not match it.
+
+    It is the expected value of a column that a recheck tests but does not compute.
+    """
     return stored if condition else otherwise
 
 
@@ -276,8 +310,7 @@ class FigureKind(NamedTuple):
     """One of the figures of a game's objects.
 
     `draw` takes an answer and the arguments given, and runs within a budget. `options` are the
-    arguments that it or the lookup reads. One whose example is `false` is true by default,
-    and is described by what turning it off does. `asks` are what the lookup needs for the figure.
+    arguments that it or the lookup reads. `asks` are what the lookup needs for the figure.
     Unless it `needs_verdicts`, the lookup is given no time.
     """
 
@@ -304,10 +337,9 @@ class Game:
     examples: tuple[tuple[str, str], ...]
     # The position from which its Play button starts, if its page can be played on.
     first_game: str | None = None
-    # The name in the menu, the words above the text box, and the name in `cgtkb batch`.
+    # The name in the menu, and the words above the text box.
     short_title: str | None = None
     prompt: str | None = None
-    command: str | None = None
     # A table that no game lists belongs to its subject's first game.
     tables: tuple[str, ...] = ()
     # By COLUMN or TABLE.COLUMN, with * for any text. A function's name is short for its reader.
@@ -340,7 +372,7 @@ class Game:
         return self.lookup.parameters[0]
 
     def chief(self, columns: Sequence[str], table: str = "") -> list[str]:
-        """Those of some columns that a page shows first, in order."""
+        """Return the columns that a page shows first, in order."""
         found = (
             column
             for pattern in self.chief_columns
@@ -374,13 +406,24 @@ class Subject:
     other_lookups: tuple[Lookup[Any, Any], ...] = ()
     functions: tuple[SqlFunction, ...] = ()
     labels: tuple[Label, ...] = ()
-    records: tuple[Records, ...] = ()
+    derived_tables: tuple[DerivedTable, ...] = ()
     own_results: OwnResults | None = None
     # By dataset, the indexes that a server makes before anyone asks. Each is a function
     # that the lookups pass to `DatasetFile.derived`.
     preloads: Mapping[str, Sequence[Callable[[DatasetFile], object]]] = field(default_factory=dict)
     # A file of terms, by its path from the root of the project.
     glossary: str | None = None
+    # Whether its package has a module `reports`. Otherwise an answer is shown field by field.
+    has_reports: bool = False
+
+    def report(self, shown: Any, math: Math) -> Report:
+        """Return the report on one of the subject's objects or answers."""
+        if self.has_reports:
+            report: Report = import_module(f"kb.{self.name}.reports").report(shown, math)
+            return report
+        fields = vars(shown) | dict([basis_row(shown.basis)])
+        texts = {name: x if isinstance(x, str) else jsontext.dumps(x) for name, x in fields.items()}
+        return Report([Facts([(name.replace("_", " "), text) for name, text in texts.items()])])
 
     @property
     def lookups(self) -> tuple[Lookup[Any, Any], ...]:
@@ -390,8 +433,14 @@ class Subject:
     @property
     def readable(self) -> dict[str, tuple[str, ...]]:
         """The tables of each dataset, whether a loader builds it or it is derived."""
-        return {**self.datasets, **{each.dataset: (each.table,) for each in self.records}}
+        return {**self.datasets, **{each.dataset: (each.table,) for each in self.derived_tables}}
 
     def game_of(self, table: str) -> Game:
         """The game that one of its tables is listed under."""
         return next((game for game in self.games if table in game.tables), self.games[0])
+
+
+def load(name: str) -> Subject:
+    """The declaration of one subject, without importing the others."""
+    subject: Subject = import_module(f"kb.{name}.subject").SUBJECT
+    return subject

@@ -4,11 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from kb.sylver import gaps
 from kb.sylver.census.keys import MAX_ENDER_T
 from kb.sylver.notation import label
-from kb.sylver.semigroup import gaps
-from loaders.loader import Bound, Bounds, Compute, GatherThenCompute, Loader, Shard, Table
-from loaders.published_counts import check_counts
+from loaders.loader import (
+    Bound,
+    Bounds,
+    Compute,
+    GatherThenCompute,
+    Loader,
+    Shard,
+    Table,
+    check_counts,
+)
 
 if TYPE_CHECKING:
     import pyarrow as pa

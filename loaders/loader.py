@@ -1,18 +1,24 @@
-"""What a dataset tells the runner.
-
-A loader's module is imported by every build, so it leaves numba and pyarrow until `prepare`.
-"""
+"""The declaration of a dataset for the runner: its bounds, shards and tables."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import csv
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
-from kb.core.errors import BadInput
+from kb.core import resources
+from kb.core.errors import BadInput, quoted
+from kb.registry import DATASETS
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+
+# What a dataset tells the runner.
+# A loader's module is imported by every build, so it leaves numba and pyarrow until `prepare`.
+
 
 Profile = Literal["tiny", "standard", "full"]
 Bounds = Mapping[str, int]
@@ -25,7 +31,7 @@ class BuildFailed(Exception):
 
 @dataclass(frozen=True)
 class Bound:
-    """One way in which a dataset can grow. It counts states or levels, never seconds.
+    """A bound on a dataset's size, such as the greatest genus. It is never a time.
 
     Its name, which no other dataset may use, gives `build` and `serve` a flag.
     """
@@ -53,7 +59,7 @@ class Bound:
 class Shard:
     """Rows that are computed and committed together.
 
-    `name` goes into the ledger, so it must mean the same rows in every release of one format.
+    `name` goes into the shard log, so it must mean the same rows in every release of one format.
     `bounds` are the least whose plan holds the shard. `weight` is its share of a progress bar.
     """
 
@@ -85,7 +91,7 @@ RunSql = Callable[[str], list[tuple[int, ...]]]
 
 @dataclass(frozen=True)
 class GatherThenCompute(Generic[_Input]):
-    """A Compute whose first step needs this machine's memory or files, and whose second does not.
+    """A shard's computation in two steps: one that reads local data, and one that can run anywhere.
 
     Only `finish` and one shard's input are sent to another process.
     """
@@ -148,3 +154,22 @@ def widest(*all_bounds: Bounds) -> dict[str, int]:
     """
     names = dict.fromkeys(name for bounds in all_bounds for name in bounds)
     return {name: max(bounds.get(name, 0) for bounds in all_bounds) for name in names}
+
+
+def check_counts(counted: Iterable[tuple[int, ...]], sequence: str) -> None:
+    """Compare each (n, count) with the sequence, as far as its terms are known."""
+    rows = csv.DictReader(resources.read("data/sylver_counts.csv").splitlines())
+    cited = {int(row["n"]): int(row["count"]) for row in rows if row["sequence"] == sequence}
+    for n, count in counted:
+        if cited.get(n, count) != count:
+            raise BuildFailed(f"{count:,} rows were found where {sequence}({n}) is {cited[n]:,}")
+
+
+def loader_for(dataset: str) -> Loader:
+    """The loader that builds a dataset. It is in the module of `loaders` that has that name."""
+    if dataset not in DATASETS:
+        raise BadInput(
+            f"there is no dataset {quoted(dataset)}; the datasets are {', '.join(DATASETS)}"
+        )
+    loader: Loader = import_module(f"loaders.{dataset}").LOADER
+    return loader

@@ -6,8 +6,16 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from kb.sylver.census.keys import MAX_GENUS
-from loaders.loader import Bound, Bounds, Compute, GatherThenCompute, Loader, Shard, Table
-from loaders.published_counts import check_counts
+from loaders.loader import (
+    Bound,
+    Bounds,
+    Compute,
+    GatherThenCompute,
+    Loader,
+    Shard,
+    Table,
+    check_counts,
+)
 
 if TYPE_CHECKING:
     import numpy as np
@@ -52,25 +60,25 @@ def _rows(solved: _Solved, shard: Shard) -> dict[str, pa.Table]:
     import numpy as np
     import pyarrow as pa
 
-    from kb.sylver.census import columns
+    from kb.sylver.census import by_genus
 
-    def lists(parts: columns.Lists) -> pa.Array:
+    def lists(parts: by_genus.Lists) -> pa.Array:
         return pa.ListArray.from_arrays(*parts)
 
-    def labels(parts: columns.Lists) -> pa.Array:
-        starts, text = columns.labels(*parts)
+    def labels(parts: by_genus.Lists) -> pa.Array:
+        starts, text = by_genus.labels(*parts)
         return pa.StringArray.from_buffers(
             len(starts) - 1, pa.py_buffer(starts), pa.py_buffer(text)
         )
 
     genus = shard.bounds["genus"]
     legal, wins, nim_value = solved
-    moves = columns.lists(legal, 0)
-    generators = columns.lists(columns.generators(legal), columns.FIRST_GENERATOR)
+    moves = by_genus.lists(legal, 0)
+    generators = by_genus.lists(by_genus.generators(legal), by_genus.FIRST_GENERATOR)
     # Thousands of positions share an enclosure, so each label is made once.
-    enclosures = pa.array(columns.enclosures(legal)).dictionary_encode()
-    enclosing = columns.generators(enclosures.dictionary.to_numpy().copy())
-    is_ender, is_quiet_ender = columns.enders(legal)
+    enclosures = pa.array(by_genus.enclosures(legal)).dictionary_encode()
+    enclosing = by_genus.generators(enclosures.dictionary.to_numpy().copy())
+    is_ender, is_quiet_ender = by_genus.enders(legal)
     table = {
         "position": labels(generators),
         "generators": lists(generators),
@@ -80,13 +88,13 @@ def _rows(solved: _Solved, shard: Shard) -> dict[str, pa.Table]:
         "legal_moves": lists(moves),
         "outcome": pa.array(["N", "P"]).take((nim_value == 0).view(np.uint8)),
         "nim_value": nim_value,
-        "winning_moves": lists(columns.lists(wins, 0)),
+        "winning_moves": lists(by_genus.lists(wins, 0)),
         "is_ender": is_ender,
         "is_quiet_ender": is_quiet_ender,
-        "enclosure": labels(columns.lists(enclosing, columns.FIRST_GENERATOR)).take(
+        "enclosure": labels(by_genus.lists(enclosing, by_genus.FIRST_GENERATOR)).take(
             enclosures.indices
         ),
-        "key": columns.keys(legal),
+        "key": by_genus.keys(legal),
         "wins": wins,
     }
     return {"sylver_positions": pa.table(table)}

@@ -26,12 +26,12 @@ from kb.core.budget import stopping
 from kb.core.errors import OverBudget
 from kb.sylver.certificates import certificate, files
 from kb.sylver.certificates.check.result import Checked, Rejected
-from kb.sylver.certificates.tree_writer import knowledge_of
-from kb.sylver.knowledge import book
-from kb.sylver.lookups.compute import keeping_prover, prove
-from kb.sylver.lookups.stored.user_solves import name_of
+from kb.sylver.certificates.tree import knowledge_of
+from kb.sylver.compute.computation import keeping_prover, prove
+from kb.sylver.knowledge import shipped
 from kb.sylver.position import Position
 from kb.sylver.search.session import SearchSession, working_in
+from kb.sylver.stored.user_results import name_of
 
 _T = TypeVar("_T")
 
@@ -47,15 +47,15 @@ def _certificate_of(position: Position, options: argparse.Namespace) -> Path:
     return Path(options.file).parent / "certificates" / f"{name_of(position.label)}.json"
 
 
-def _entries(options: argparse.Namespace) -> dict[str, book.Entry]:
-    return book.read(options.file) if options.file.exists() else {}
+def _entries(options: argparse.Namespace) -> dict[str, shipped.Entry]:
+    return shipped.read(options.file) if options.file.exists() else {}
 
 
-def _is_checked(entry: book.Entry, options: argparse.Namespace) -> bool:
+def _is_checked(entry: shipped.Entry, options: argparse.Namespace) -> bool:
     return entry.checked == "independent" and _certificate_of(entry.position, options).exists()
 
 
-def proved(position: Position, options: argparse.Namespace) -> book.Entry:
+def proved(position: Position, options: argparse.Namespace) -> shipped.Entry:
     """Prove the position, and write its certificate if there is time. Raises OverBudget."""
     references = [
         entry.position
@@ -69,7 +69,7 @@ def proved(position: Position, options: argparse.Namespace) -> book.Entry:
             answer = prove(position, knowledge_of(references))
         assert answer.outcome
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        entry = book.Entry(
+        entry = shipped.Entry(
             position,
             answer.outcome,
             answer.winning_moves,
@@ -88,7 +88,7 @@ def proved(position: Position, options: argparse.Namespace) -> book.Entry:
     return entry
 
 
-def checked(entry: book.Entry, options: argparse.Namespace) -> book.Entry:
+def checked(entry: shipped.Entry, options: argparse.Namespace) -> shipped.Entry:
     """The entry as its certificate has it, if that is checked in time. Raises Rejected."""
 
     def resolve(label: str) -> Checked | None:
@@ -104,13 +104,13 @@ def checked(entry: book.Entry, options: argparse.Namespace) -> book.Entry:
 
 
 def _apart(
-    work: Callable[[_T, argparse.Namespace], book.Entry], on: _T, options: argparse.Namespace
-) -> book.Entry:
+    work: Callable[[_T, argparse.Namespace], shipped.Entry], on: _T, options: argparse.Namespace
+) -> shipped.Entry:
     with ProcessPoolExecutor(1, get_context("fork")) as process:
         return process.submit(work, on, options).result()
 
 
-def _enter(position: Position, options: argparse.Namespace) -> book.Entry:
+def _enter(position: Position, options: argparse.Namespace) -> shipped.Entry:
     """Do what the position's entry still lacks, and write it after each part."""
     path, entry = _certificate_of(position, options), _entries(options).get(position.label)
     if entry and _is_checked(entry, options):
@@ -120,13 +120,13 @@ def _enter(position: Position, options: argparse.Namespace) -> book.Entry:
         if old and old.outcome != entry.outcome:
             sys.exit(f"{position} is {entry.outcome} by this proof, and {old.outcome} in the book")
         # The row speaks of the certificate beside it, which is new.
-        book.add(
+        shipped.add(
             options.file, replace(old, checked=None) if old and path.exists() else old or entry
         )
     if path.exists():
         try:
             entry = _apart(checked, entry, options)
-            book.add(options.file, entry)
+            shipped.add(options.file, entry)
         except Rejected as error:
             sys.exit(f"the certificate of {position} is rejected: {error}")
         except OverBudget as error:
@@ -146,9 +146,8 @@ def main(arguments: list[str] | None = None) -> int:
     )
     parser.add_argument("--budget", type=float, default=3600, help="CPU seconds for each proof")
     parser.add_argument("--check", type=float, default=3600, help="CPU seconds for each check")
-    parser.add_argument("--independent", action="store_true", help="no effect: every check is")
     parser.add_argument("--memory", type=int, default=6144, help="the cap on tables, in MB")
-    parser.add_argument("--file", type=Path, default=resources.path(book.FILE))
+    parser.add_argument("--file", type=Path, default=resources.path(shipped.FILE))
     options = parser.parse_args(arguments)
     # The kernels are loaded once, before the forks, and count in no entry's time.
     for numbers in (8, 10, 22), (13, 16, 140):

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from kb.core.basis import Basis
-from kb.sylver import Position, cited
+from kb.sylver import Position, cited, reports
 from kb.sylver.answer import Reply
-from kb.sylver.knowledge import book, ledger_table, shipped
+from kb.sylver.knowledge import shipped
 from kb.sylver.knowledge.deduction import Knowledge
 from kb.sylver.knowledge.facts import Fact
 from kb.sylver.knowledge.ledger import Ledger
@@ -26,7 +26,6 @@ _UP_TO, _MOST_OPEN = 400, 12
 _LISTED = "Sicherman's list"
 _CHECKS = {
     None: "yes, with no certificate checked",
-    "kernels": "yes, checked with the solver's kernels",
     "independent": "yes, checked independently",
 }
 
@@ -76,7 +75,7 @@ def _state(position: Position) -> str:
     ledger = Ledger(shipped.knowledge(), position)
     outcome = f"is {ledger.known.outcome}" if ledger.known.outcome else "has an unknown outcome"
     sentences = [f"{position} {outcome}"]
-    sentences += [f"{ledger_table.sentence(x)}: {x.basis.detail}" for x in ledger.families()]
+    sentences += [f"{reports.sentence(x)}: {x.basis.detail}" for x in ledger.families()]
     if moves := [str(each.move) for each in ledger.replies(_UP_TO) if each.status == "open"]:
         sentences.append(f"The least open moves are **{', '.join(moves[:_MOST_OPEN])}**")
     if first := _by_the_book(position).first_open:
@@ -88,7 +87,7 @@ def _proof(reply: Reply) -> str:
     """The weakest check among the entries of the book that settle the move."""
     if reply.status == "open":
         return "no"
-    checks = [book.entries()[label].checked for label in reply.basis.book]
+    checks = [shipped.entries()[label].checked for label in reply.basis.book]
     return _CHECKS[min(checks, key=list(_CHECKS).index)] if checks else "yes, by a theorem"
 
 

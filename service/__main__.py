@@ -1,4 +1,4 @@
-"""The entry point of `cgtkb` and of `python -m service`. It sees to Ctrl-C before it imports."""
+"""The entry point of `cgtkb` and of `python -m service`. It handles Ctrl-C before it imports."""
 
 import signal
 import sys

@@ -8,8 +8,8 @@ from flask import Flask, Response
 
 from service.api import routes as api
 from service.backend import Backend
-from service.http import errors, spool
-from service.http.incoming import WholeRequest
+from service.http import responses
+from service.http.arguments import WholeRequest
 from service.pages import failures
 from service.pages import routes as pages
 from service.settings import Settings
@@ -23,7 +23,7 @@ class _App(Flask):
 
     def process_response(self, response: Response) -> Response:
         places = self.extensions["cgtkb"].large_answers
-        return spool.large_answer(places, super().process_response(response))
+        return responses.large_answer(places, super().process_response(response))
 
 
 def create_app(
@@ -37,5 +37,5 @@ def create_app(
     atexit.register(backend.close)
     api.register(app, backend)
     pages.register(app, backend, api.description)
-    errors.register(app, failures.page)
+    responses.register(app, failures.page)
     return app

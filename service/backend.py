@@ -10,19 +10,18 @@ from socket import socket
 from typing import IO, Any
 
 from kb.query import jobs
+from kb.query.derived_tables import KnowledgeBase
 from kb.query.query import Page, Query
 from kb.query.saved import claims
-from kb.query.user_tables import KnowledgeBase
 from kb.subject import Answer, Lookup
-from kb.workers.lending import Lender
+from kb.workers.ipc import Proxy
 from kb.workers.pool import Workers
-from service.concurrency import PLACES, ConcurrencyLimit
-from service.settings import Settings
+from service.settings import SLOTS, ConcurrencyLimit, Settings
 from service.shared import Shared
 
 
 class Backend:
-    """The state of one web process: its knowledge base, and its way to what is `Shared`.
+    """The state of one web process: its knowledge base, and a proxy for what is `Shared`.
 
     `shared` is a socket to the process that holds that; by default this one does. `is_built` says
     whether the build that started with the server has ended.
@@ -35,22 +34,22 @@ class Backend:
         is_built: Callable[[], bool] = lambda: True,
     ) -> None:
         self.settings, self.is_built = settings, is_built
-        way = shared or Shared(settings)
-        self.close = way.close
-        self.shared = Lender[Shared](way)
+        owner = shared or Shared(settings)
+        self.close = owner.close
+        self.shared = Proxy[Shared](owner)
         self.store = KnowledgeBase(settings.folder, resident=True)
         self.store.index_files = self._index_file
         self.short_pool = Workers(partial(self.shared.borrow, Shared.worker, "short"))
         self.pool = Workers(partial(self.shared.borrow, Shared.worker, "long"))
         self.long_requests, self.uploads, self.large_answers = (
-            ConcurrencyLimit(partial(self.shared.borrow, Shared.place, kind)) for kind in PLACES
+            ConcurrencyLimit(partial(self.shared.borrow, Shared.slot, kind)) for kind in SLOTS
         )
 
     @contextmanager
     def _index_file(self, name: str, source: object) -> Iterator[IO[bytes]]:
-        with self.shared.borrow(Shared.index_file, name, source) as loan:
-            yield loan.value
-            loan.is_intact = True
+        with self.shared.borrow(Shared.index_file, name, source) as lease:
+            yield lease.value
+            lease.is_intact = True
 
     def answer(self, lookup: Lookup[Any, Answer], question: object, seconds: float) -> Answer:
         """A lookup's answer: stored, or computed in a worker within the operator's cap."""
@@ -73,7 +72,7 @@ class Backend:
 
     def verdicts(self, names: Iterable[str] = ()) -> list[claims.Verdict]:
         """The verdicts on the claims with these ids, or of these subjects; by default on all."""
-        with self.long_requests.place():
+        with self.long_requests.slot():
             return [
                 self.shared.call(Shared.verdict, claim)
                 for claim in claims.chosen(names, self.store.folder)

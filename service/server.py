@@ -1,11 +1,9 @@
 """The processes of `cgtkb serve`: granian's web processes, their workers, and the first build."""
 
-import ctypes
 import gc
 import logging
 import multiprocessing
 import os
-import platform
 import signal
 import socket
 import sys
@@ -17,6 +15,7 @@ from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
 
+import psutil
 from flask import Flask
 from granian import Granian
 from granian.constants import Interfaces
@@ -27,24 +26,22 @@ from kb.registry import SUBJECTS
 from kb.store.datasets import Store
 from kb.store.folder import last_change
 from kb.workers import process
-from kb.workers.lending import Lender
+from kb.workers.ipc import Proxy
 from kb.workers.pool import QUEUE_LENGTH
 from service.app import create_app
-from service.concurrency import PLACES
-from service.http import stalls
 from service.http.downloads import CutShort
-from service.settings import Settings
+from service.settings import SLOTS, Settings
 from service.shared import Shared
 
 # It says what there is to build: a function for another process to run, or None.
 Plan = Callable[[], Callable[[], None] | None]
 
-# The threads beyond those that can wait on a pool or hold a place: stored lookups always get one.
+# The threads beyond those that can wait on a pool or hold a slot: stored lookups always get one.
 _FREE_THREADS = 8
 _MOST_WEB_PROCESSES = 16
 _MOST_FILES = 1 << 16
 _REFRESH_SECONDS = 1
-_M_ARENA_MAX = -8
+_POLL_SECONDS = 0.01
 _LOG_TO_STDERR = {
     "handlers": {
         name: {"class": "logging.StreamHandler", "stream": "ext://sys.stderr"}
@@ -59,7 +56,8 @@ class _Server(Granian):  # type: ignore[misc, valid-type]
     once_started: Callable[[], None]
 
     def startup(self, *arguments: Any) -> None:
-        with process.starting_children():
+        # With a heap for each thread, glibc would keep the memory of a large answer in each.
+        with process.starting_children(MALLOC_ARENA_MAX="1"):
             super().startup(*arguments)
         try:
             self.once_started()
@@ -90,14 +88,14 @@ def run(settings: Settings, address: str, port: int, plan: Plan) -> None:
     """Serve until the process is stopped, and meanwhile run the build that `plan` gives."""
     os.environ["PYTHONSAFEPATH"] = "1"  # for the web processes that granian starts again
     _allow_many_connections()
-    in_lanes = settings.query_workers + settings.long_lane + 2 * QUEUE_LENGTH
+    in_pools = settings.query_workers + settings.long_pool_size + 2 * QUEUE_LENGTH
     server = _Server(
         "cgtkb",
         address=address,
         port=port,
         interface=Interfaces.WSGI,
         workers=settings.web_processes or min(os.cpu_count() or 1, _MOST_WEB_PROCESSES),
-        blocking_threads=in_lanes + sum(PLACES.values()) + _FREE_THREADS,
+        blocking_threads=in_pools + sum(SLOTS.values()) + _FREE_THREADS,
         websockets=False,
         log_level=LogLevels.error,
         log_dictconfig=_LOG_TO_STDERR,
@@ -105,14 +103,14 @@ def run(settings: Settings, address: str, port: int, plan: Plan) -> None:
         workers_kill_timeout=2,
     )
     # On Windows granian runs one web process, and that holds what would be shared.
-    lending, borrowing = (None, None) if sys.platform == "win32" else socket.socketpair()
+    owner_socket, client_socket = (None, None) if sys.platform == "win32" else socket.socketpair()
     # Each web process sends a message when it listens. One comes back when the build has ended.
     news, their_news = multiprocessing.Pipe()
     shared = Shared(settings)
 
     def once_started() -> None:
-        if lending:
-            threading.Thread(target=Lender.serving, args=(shared, lending), daemon=True).start()
+        if owner_socket:
+            threading.Thread(target=Proxy.serving, args=(shared, owner_socket), daemon=True).start()
         build, starting = plan(), server.workers
         while starting and not server.main_loop_interrupt.is_set():
             starting -= news.poll(0.05) and news.recv()
@@ -120,23 +118,18 @@ def run(settings: Settings, address: str, port: int, plan: Plan) -> None:
             return
         url = f"http://{f'[{address}]' if ':' in address else address}:{port}"
         print(f"Serving on {url}. Open it in a browser, or try {url}/api/v1", file=sys.stderr)
-        # Until the tables are there every lookup is computed, and must not give way to the build.
-        shared.courtesy.is_suspended = bool(build)
-        if lending:
+        if owner_socket:
             shared.start()
         if build:
-            held.callback(_start_build(build, once_built))
+            held.callback(_start_build(build, partial(news.send, True)))
         else:
-            once_built()
-
-    def once_built() -> None:
-        shared.courtesy.is_suspended = False
-        news.send(True)
+            news.send(True)
 
     server.once_started = once_started
     with closing(shared), ExitStack() as held:
         server.serve(
-            target_loader=partial(_load, settings, port, borrowing, their_news), wrap_loader=False
+            target_loader=partial(_load, settings, port, client_socket, their_news),
+            wrap_loader=False,
         )
 
 
@@ -178,7 +171,6 @@ def _build(build: Callable[[], None]) -> None:
 
 def _load(settings: Settings, port: int, shared: socket.socket | None, news: Connection) -> Flask:
     """Make the application, in a web process."""
-    _share_one_heap()
     process.leave_with_parent()
     for handler in logging.getLogger("_granian").handlers:
         # The cause is already logged, and granian would add a traceback.
@@ -192,15 +184,27 @@ def _load(settings: Settings, port: int, shared: socket.socket | None, news: Con
     return app
 
 
-def _share_one_heap() -> None:
-    """Give all threads one heap, or glibc keeps the memory of a large answer for each of them."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
-
-
 def _once_listening(settings: Settings, port: int, news: Connection) -> None:
-    stalls.limit(port, settings.stall_seconds)
+    """Set the timeout for clients that stop reading (Linux only), and then notify the parent.
+
+    granian has no time limit on a write, and gives no access to its sockets. So the limit is set on
+    a copy of the listening one, whose connections inherit it.
+    """
+    if sys.platform == "linux":
+        while not any(each.status == psutil.CONN_LISTEN for each in _connections(port)):
+            time.sleep(_POLL_SECONDS)
+        seconds = settings.stall_seconds
+        # The second pass finds a connection that was accepted during the first.
+        for each in (each for _ in range(2) for each in _connections(port)):
+            with suppress(OSError), socket.fromfd(each.fd, each.family, each.type) as copy:
+                copy.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 1000 * seconds)
+                copy.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, min(seconds, 7200))
+                copy.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     news.send(True)
+
+
+def _connections(port: int) -> list[Any]:
+    return [each for each in psutil.Process().net_connections("tcp") if each.laddr.port == port]
 
 
 def _keep_indexed(store: Store) -> None:

@@ -1,5 +1,10 @@
-"""What `cgtkb serve` lets its operator choose."""
+"""The limits of a server: those that its operator chooses, and the fixed caps on slow requests.
 
+A web process has more threads than there are slots, so some threads are always free.
+"""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +28,27 @@ class Settings:
     niceness: int = 0
 
     @property
-    def long_lane(self) -> int:
+    def long_pool_size(self) -> int:
         """The number of workers for long work: by default, as many as for queries."""
         return self.long_workers or self.query_workers
+
+
+# Exports, batches and claims.
+LONG_REQUESTS = 8
+# Requests whose body is still arriving.
+UPLOADS = 16
+# Large answers that their clients are still reading.
+LARGE_ANSWERS = 32
+
+SLOTS = {
+    "exports, batches or claims": LONG_REQUESTS,
+    "uploads": UPLOADS,
+    "large answers": LARGE_ANSWERS,
+}
+
+
+@dataclass(frozen=True)
+class ConcurrencyLimit:
+    """One of the caps. `slot` holds a slot for the length of a block, or raises Busy."""
+
+    slot: Callable[[], AbstractContextManager[object]]

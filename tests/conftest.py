@@ -7,12 +7,14 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
 
 from kb.registry import DATASETS
-from loaders.registry import loader_for
+from loaders.loader import loader_for
 from loaders.runner.build import build
 from service.app import create_app
+from service.cli import app
 from service.settings import Settings
 
 # A background job ignores SIGINT, and one under nohup SIGHUP. The commands under test would inherit
@@ -78,9 +80,9 @@ def standard(standard_with):
 
 @pytest.fixture(scope="session")
 def client(tiny):
-    app = create_app(Settings(tiny))
-    yield app.test_client()
-    app.extensions["cgtkb"].close()
+    service = create_app(Settings(tiny))
+    yield service.test_client()
+    service.extensions["cgtkb"].close()
 
 
 @pytest.fixture
@@ -93,18 +95,25 @@ def client_of():
         return apps[-1].test_client()
 
     yield make
-    for app in apps:
-        app.extensions["cgtkb"].close()
+    for service in apps:
+        service.extensions["cgtkb"].close()
 
 
 @pytest.fixture(scope="session")
 def cgtkb(tiny):
-    """Run the command line in a process of its own, on `tiny` unless --dir is given."""
+    """Run the command line, on `tiny` unless --dir is given.
 
-    def run(*arguments, python=()):
+    It runs in this process. Given `python`, the interpreter's own flags, it gets a new one.
+    """
+
+    def run(*arguments, python=None):
+        arguments, variables = list(map(str, arguments)), {"CGTKB_DIR": str(tiny)}
+        if python is None:
+            done = CliRunner().invoke(app, arguments, env=variables, catch_exceptions=False)
+            return subprocess.CompletedProcess(arguments, done.exit_code, done.stdout, done.stderr)
         return subprocess.run(
-            [sys.executable, *python, "-m", "service", *map(str, arguments)],
-            env={**os.environ, "CGTKB_DIR": str(tiny)},
+            [sys.executable, *python, "-m", "service", *arguments],
+            env=os.environ | variables,
             capture_output=True,
             encoding="utf-8",
             timeout=300,

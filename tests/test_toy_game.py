@@ -17,17 +17,15 @@ ROOT = Path(__file__).parents[1]
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    """A copy of the project with the toy's files, and the two lines that the manual gives."""
+    """A copy of the project with the toy's files, and the line that the manual gives."""
     root = tmp_path_factory.mktemp("project")
     for folder in "kb", "loaders", "service", "sql", "data":
         shutil.copytree(ROOT / folder, root / folder)
     shutil.copytree(ROOT / "examples" / "toy", root, dirs_exist_ok=True)
     manual = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-    lines = re.findall(r"^(from \S+toy\S* import .*?) +# in (\S+)$", manual, re.MULTILINE)
-    assert len(lines) == 2
-    for line, file in lines:
-        text = (root / file).read_text(encoding="utf-8")
-        (root / file).write_text(text.replace(" as NIM\n", f" as NIM\n{line}\n"), encoding="utf-8")
+    names = re.compile("^SUBJECT_NAMES = .*$", re.MULTILINE)
+    (line,), file = names.findall(manual), root / "kb" / "subject.py"
+    file.write_text(names.sub(line, file.read_text(encoding="utf-8")), encoding="utf-8")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(root)
         patch.setenv("PYTHONPATH", str(root))

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from kb.batch import inputs
-from kb.batch.answering import Answerer
-from kb.batch.table import AnswerSheet, lookup_for
+from kb.batch.answers import Answerer, AnswerSheet, lookup_for
 from kb.core.budget import checked_seconds, now
 from kb.core.errors import BadInput
 from kb.store.folder import Folder

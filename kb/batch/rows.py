@@ -57,7 +57,7 @@ class Layout:
         return [at for at in self.places or range(width) if at < width and record.cells[at]]
 
     def picked(self, record: Record) -> list[str]:
-        """Return those cells."""
+        """Return the cells of a row that make up its input."""
         return [record.cells[place] for place in self.columns(record)]
 
     def is_comment(self, record: Record) -> bool:

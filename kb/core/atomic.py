@@ -47,7 +47,7 @@ def replace(source: Path, target: Path) -> None:
 
 
 def replace_under_readers(source: Path, target: Path) -> None:
-    """As `replace`, for a file that DuckDB may be reading, and goes on reading.
+    """Rename a file over one that DuckDB may be reading. The reader keeps the old file.
 
     Windows lets such a file be renamed, so it is moved aside first. For that instant there is none.
     """

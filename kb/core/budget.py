@@ -40,7 +40,7 @@ class Stop:
 
     @classmethod
     def after(cls, seconds: float) -> "Stop":
-        """The end of a budget of this length."""
+        """Return the stop for a time budget of this length that has run out."""
         return cls("time", f"the budget of {seconds:g} s ran out")
 
 
@@ -83,7 +83,10 @@ now = CLOCK.now
 
 @contextmanager
 def budget(seconds: float, since: float) -> Iterator[None]:
-    """Make `tick` raise OverBudget this long after a reading of `now`."""
+    """Set a time budget for a block.
+
+    `tick` raises OverBudget once `seconds` have passed since the given reading of `now`.
+    """
     token = _current.set((since + seconds, seconds))
     try:
         yield

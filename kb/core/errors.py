@@ -53,13 +53,13 @@ class OverBudget(Error):
 
 
 class OutOfMemory(OverBudget):
-    """The memory cap was reached, so more time would not help."""
+    """The memory cap was reached."""
 
     reason = "memory"
 
 
 class DiskFull(OverBudget):
-    """The disk itself has no room, whatever the work was allowed."""
+    """The disk is full."""
 
     def __init__(self, message: str = "the disk that holds the temporary folder is full") -> None:
         super().__init__(message)

@@ -19,7 +19,7 @@ DEFAULT_BYTES = 400 << 20
 
 
 class User(Protocol):
-    """Anything whose size counts against the cap: an account, or a table that measures itself."""
+    """An object whose size counts against the memory cap: an account, or a table."""
 
     @property
     def bytes(self) -> int: ...

@@ -1,10 +1,5 @@
 """Pictures, and the files that they are written to. Nothing here knows a game.
 
-- `shapes`: what a picture is made of, and the colours.
-- `svg`, `tikz`: the same shapes in each format.
-- `dot`: a graph for Graphviz.
-- `picture`: shapes with a title and a legend, which a subject's `lookups/figures/` returns.
-- `figure`: the public class that saves a picture.
-- `notebook`: a picture and its mathematics as Markdown.
-- `chart`, `picker`: a picture of two columns of a result, and the choice of those.
+A subject's `figures` returns a `picture` made of `shapes`. `svg`, `tikz` and `dot` write it, and
+`figure` is the public class that saves it. `chart` draws two columns of a query's result.
 """

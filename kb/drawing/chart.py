@@ -1,13 +1,13 @@
-"""A chart of two columns: points if both hold numbers, and bars if only the second does."""
+"""The chart of two columns of a query's result: points if both hold numbers, and otherwise bars."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
-from kb.core.errors import BadInput, TooLarge, quoted
+from kb.core.errors import BadInput, Error, TooLarge, quoted
 from kb.drawing.picture import Picture
 from kb.drawing.shapes import Box, Circle, Group, Line, Shape, Text, segment
 
@@ -162,7 +162,10 @@ def rounded(value: Any, digits: int = 4) -> str:
 
 
 def _tick_labels(axis: _Axis) -> list[str]:
-    """Ticks are round already, so the digits only shed the errors of floating point."""
+    """Return the labels of an axis's ticks.
+
+    Ticks are round already, so the digits only shed the errors of floating point.
+    """
     if axis.stretch is math.log10 and not 1e-4 <= axis.ticks[0] < axis.ticks[-1] <= 1e6:
         return [f"10^{round(math.log10(tick))}" for tick in axis.ticks]
     return [rounded(tick, 9) for tick in axis.ticks]
@@ -191,3 +194,48 @@ def _logarithmic(values: list[float]) -> _Axis:
     high = max(math.ceil(math.log10(max(values))), low + 1)
     step = -(-(high - low) // 8)
     return _Axis([10.0**k for k in range(low, high + step, step)], math.log10)
+
+
+@dataclass
+class Picker:
+    """The form that chooses a chart: the columns on offer, those chosen, and the chart or error.
+
+    `refusal` says why there is no chart, if one was tried.
+    """
+
+    columns: dict[str, Column]
+    across: str
+    up: str
+    chart: Chart | None = None
+    refusal: Error | None = None
+
+
+def picker(
+    columns: Sequence[Column],
+    across: str | None,
+    up: str | None,
+    scale: str | None,
+    truncated: bool,
+) -> Picker | None:
+    """Return the chart form for a result. A result of two columns is drawn by default."""
+    numeric = [each.is_numeric for each in columns]
+    if len(columns) < 2 or len(columns[0].values) < 2 or not any(numeric):
+        return None
+    named: dict[str, Column] = {}
+    for place, each in enumerate(columns, 1):
+        named[f"{each.name} (column {place})" if each.name in named else each.name] = each
+    is_wanted = across or up or numeric[1:] == [True]
+    up = up or next(name for name in reversed(named) if named[name].is_numeric)
+    found = Picker(named, across or next(name for name in named if name != up), up)
+    if is_wanted:
+        try:
+            found.chart = chart(_column(named, found.across), _column(named, up), scale, truncated)
+        except Error as error:
+            found.refusal = error
+    return found
+
+
+def _column(columns: Mapping[str, Column], name: str) -> Column:
+    if name not in columns:
+        raise BadInput(f"the result has no column {quoted(name)}")
+    return columns[name]

@@ -94,7 +94,10 @@ class Text:
 
     @property
     def baseline(self) -> float:
-        """Found by arithmetic, since not every converter knows SVG's `dominant-baseline`."""
+        """The y coordinate of the text's baseline.
+
+        Found by arithmetic, since not every converter knows SVG's `dominant-baseline`.
+        """
         return self.y + 0.35 * self.size
 
 
@@ -123,4 +126,4 @@ def segment(
 
 
 def nowhere(*_: object) -> None:
-    """The address of any move in a picture that is not on a page."""
+    """Return no address. It is the link of every move in a picture that is not on a page."""

@@ -10,8 +10,7 @@ from functools import cache, lru_cache
 
 from kb.core.budget import tick
 from kb.groups.algebra.group import Element, Group
-from kb.groups.games.class_type import Game, mex
-from kb.groups.games.structure_classes import StructureDigraph
+from kb.groups.games.structure_classes import Game, StructureDigraph, mex
 from kb.groups.limits import SMALL_KEPT
 
 Products = tuple[tuple[int, ...], ...]

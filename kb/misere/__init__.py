@@ -3,17 +3,6 @@
 The definitions are those of Davies, Miller and Milley, On sums of P-free forms under misère play
 (arXiv:2506.05257). A numbered theorem, lemma or definition in this package is from that paper.
 
-From the ground up:
-
-- `forms`: a game form, its notation, its sums and its outcome.
-- `universes`: order, simplest forms and invertibility modulo a universe.
-- `lemmas`: the outcomes that tipping points predict for a sum.
-- `plain`: the definitions as directly written code, against which the rest is checked.
-- `answers`: the dataclasses that the lookups return.
-- `monoids`: the monoid that a set of forms generates, and the groups of invertible values.
-- `problems`: searches that bear on the paper's open problems.
-- `lookups`: the questions that the commands, the routes and SQL can ask.
-
 >>> g, h = Form.parse("{.|{1|1}}"), Form.parse("{-1|-1}")
 >>> g.is_p_free, h.is_p_free, (g + h).outcome, g in B
 (True, True, 'P', False)
@@ -21,11 +10,8 @@ From the ground up:
 (Tipping(l=0, n=2, r=3), True, True)
 """
 
-from typing import Any
-
 from kb.misere.answers import FormAnswer
-from kb.misere.forms.form import Form, integer, nimber
-from kb.misere.lookups.api import (
+from kb.misere.api import (
     lookup,
     lookup_comparison,
     lookup_group,
@@ -33,10 +19,10 @@ from kb.misere.lookups.api import (
     lookup_sum,
     lookup_universe,
 )
+from kb.misere.forms.form import Form, integer, nimber
 from kb.misere.universes.names import universe_named
 from kb.misere.universes.standard import D1, B, D, E, M
 from kb.misere.universes.universe import Universe, Value
-from kb.text.display import MARKDOWN
 
 __all__ = [
     "D1",
@@ -58,12 +44,3 @@ __all__ = [
     "nimber",
     "universe_named",
 ]
-
-
-def _markdown(shown: Any) -> str:
-    from kb.misere.lookups.figures.notebook import markdown
-
-    return markdown(shown)
-
-
-MARKDOWN[__name__] = _markdown

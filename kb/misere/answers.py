@@ -8,7 +8,7 @@ from kb.misere.forms.form import Outcome
 from kb.misere.forms.tipping import Tipping
 from kb.misere.lemmas import Prediction
 from kb.misere.universes.modulo import Relation
-from kb.text.display import Displayed
+from kb.text.report import Displayed
 
 
 @dataclass(frozen=True)

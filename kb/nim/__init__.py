@@ -7,21 +7,8 @@
 ('c', (('....X....',),))
 """
 
-from typing import Any
-
-from kb.nim.answers import NimAnswer, NotaktoAnswer
 from kb.nim.boards import Boards
 from kb.nim.heaps import Heaps
-from kb.nim.solve import solve_nim, solve_notakto
-from kb.text.display import MARKDOWN
+from kb.nim.solve import NimAnswer, NotaktoAnswer, solve_nim, solve_notakto
 
 __all__ = ["Boards", "Heaps", "NimAnswer", "NotaktoAnswer", "solve_nim", "solve_notakto"]
-
-
-def _markdown(shown: Any) -> str:
-    from kb.nim.lookups.figures.notebook import markdown
-
-    return markdown(shown)
-
-
-MARKDOWN[__name__] = _markdown

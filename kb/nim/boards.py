@@ -12,7 +12,7 @@ from kb.core.errors import BadInput
 from kb.nim import grid
 from kb.nim.notation import Play, parse_boards
 from kb.nim.quotient import quotient
-from kb.text.display import Displayed
+from kb.text.report import Displayed
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from operator import index, xor
 
 from kb.core.errors import BadInput
 from kb.nim.notation import Play, parse_heaps
-from kb.text.display import Displayed
+from kb.text.report import Displayed
 
 
 @dataclass(frozen=True)

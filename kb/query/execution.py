@@ -1,5 +1,6 @@
 """Running a query that has passed the guards."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -10,9 +11,100 @@ from sqlglot.dialects import DuckDB
 
 from kb.core import resources
 from kb.core.errors import OverBudget
-from kb.query import casts
 from kb.query.guard import is_scan
 from kb.query.query import Page, Query
+from kb.store.quoting import literal
+from kb.subject import SqlFunction
+from kb.text.jsontext import EXACT
+from kb.text.spreadsheet import FORMULA_STARTS, PLAIN_NUMBER
+
+_SMALL = {"boolean", "tinyint", "smallint", "integer", "utinyint", "usmallint", "uinteger", "null"}
+_WIDE = {"bigint", "ubigint", "hugeint", "uhugeint", "bignum"}
+_NESTED = {"list", "array", "struct", "tuple", "map", "union", "variant"}
+
+_JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[^\s,:\[\]{}"]+')
+_JSON_SCALAR = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
+_UNWRITABLE_TYPE = re.compile(r"""'[^']*'|"[^"]*"|\b(U?HUGEINT|BIGNUM)(?=$|[\[,)])""")
+
+
+def _exact_json(text: str) -> str:
+    """Quote what DuckDB's JSON leaves bare but a reader would round or reject.
+
+    >>> _exact_json('[1, 9007199254740993, NaN, "NaN"]')
+    '[1, "9007199254740993", "NaN", "NaN"]'
+    """
+
+    def convert(token: re.Match[str]) -> str:
+        word = token[0]
+        digits = word.removeprefix("-")
+        inexact = digits.isdigit() and (len(digits) > 16 or int(digits) > EXACT)
+        bare = word[0] == '"' or (_JSON_SCALAR.fullmatch(word) and not inexact)
+        return word if bare else f'"{word}"'
+
+    return _JSON_TOKEN.sub(convert, text)
+
+
+EXACT_JSON = SqlFunction("exact_json", ("text",), "VARCHAR", _exact_json)
+
+
+def for_json(cell: str, kind: DuckDBPyType) -> str:
+    """The expression for a cell in JSON. Integers past 2^53, NaN and infinities become strings."""
+    if _is_structured(kind) and not _is_exact(kind):
+        return f"CAST(exact_json(json(to_json({cell}))) AS JSON)"
+    as_text = f"to_json(CAST({cell} AS VARCHAR))"
+    if kind.id in _WIDE or (kind.id == "decimal" and dict(kind.children)["scale"] == 0):
+        number = f"TRY_CAST({cell} AS BIGINT)"
+        if kind.id == "bignum":
+            number = f"TRY_CAST(CAST({cell} AS VARCHAR) AS BIGINT)"
+        return f"if({number} BETWEEN -{EXACT} AND {EXACT}, to_json({number}), {as_text})"
+    if kind.id == "decimal":
+        same = f"TRY_CAST(CAST(CAST({cell} AS DOUBLE) AS VARCHAR) AS {kind}) = {cell}"
+        return f"if({same}, to_json({cell}), {as_text})"
+    if kind.id in ("float", "double"):
+        spelled = f"to_json(CAST(to_json({cell}) AS VARCHAR))"
+        return f"if(isfinite({cell}), to_json({cell}), {spelled})"
+    return cell
+
+
+def for_csv(cell: str, kind: DuckDBPyType) -> str:
+    """The expression for a cell in CSV.
+
+    A list or object becomes JSON, and text that a spreadsheet would run gets an apostrophe.
+    """
+    if kind.id in _SMALL | _WIDE or kind.id == "decimal":
+        return cell
+    if _is_structured(kind):
+        return f"CAST(to_json({for_json(cell, kind)}) AS VARCHAR)"
+    text = f"CAST({cell} AS VARCHAR)"
+    starts = ", ".join(str(ord(character)) for character in FORMULA_STARTS)
+    # DuckDB would plan IN as a join, after which it may write the rows in any order.
+    has_start = f"list_position([{starts}], ascii({text})) > 0"
+    formula = f"{has_start} AND NOT {text} SIMILAR TO {literal(PLAIN_NUMBER)}"
+    return f"if({formula}, '''' || {text}, {text})"
+
+
+def parquet_type(kind: DuckDBPyType, wide: str = "DECIMAL(38,0)") -> str:
+    """The type in which Parquet holds a value, given that for its 128-bit integers.
+
+    Left to DuckDB, such an integer, as any `sum()` is, would silently become a DOUBLE.
+    """
+
+    def writable(found: re.Match[str]) -> str:
+        return {None: found[0], "BIGNUM": "VARCHAR"}.get(found[1], wide)
+
+    return _UNWRITABLE_TYPE.sub(writable, str(kind))
+
+
+def _is_structured(kind: DuckDBPyType) -> bool:
+    return kind.id in _NESTED or str(kind) == "JSON"
+
+
+def _is_exact(kind: DuckDBPyType) -> bool:
+    """Whether DuckDB's own JSON for the type needs no conversion."""
+    if kind.id == "list":
+        return _is_exact(kind.child)
+    return kind.id in _SMALL or str(kind) == "VARCHAR"
+
 
 _LONG = 1_000_000
 
@@ -55,7 +147,7 @@ class BoundQuery:
         return bool(self.execute(f"SELECT 1 FROM {self.source} LIMIT 1 OFFSET {count}").fetchall())
 
     def is_long_scan(self) -> bool:
-        """Whether it only picks rows and columns of one large table, and so needs no memory."""
+        """Whether the query only selects rows and columns of one large table, and so streams."""
         if not is_scan(self.text):
             return False
         sizes = self.cursor.execute(resources.read("sql/store/coverage.sql")).fetchall()
@@ -75,7 +167,7 @@ class BoundQuery:
         return replace(self, text=text)
 
     def reading(self, text: str) -> Self:
-        """The same columns from a query of our own, which passes no guard."""
+        """Return a query of our own with the same columns. It does not pass through the guards."""
         return replace(self, query=Query(text, {}), text=text, parameters={}, limit=None)
 
 
@@ -118,7 +210,7 @@ _PAGE_CHARACTERS = 64 << 20
 
 def page(bound: BoundQuery, limit: int) -> Page:
     """The first rows of the result, as JSON."""
-    row = ", ".join(casts.for_json(*cell) for cell in bound.cells)
+    row = ", ".join(for_json(*cell) for cell in bound.cells)
     result = bound.execute(f"SELECT json_array({row}) FROM (FROM {bound.source} LIMIT {limit + 1})")
     rows: list[str] = []
     size = 0

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from kb.core.errors import NotBuilt
 from kb.registry import READABLE
-from kb.store import building
-from kb.store.building import Progress
+from kb.store import build_progress
+from kb.store.build_progress import Progress
 from kb.store.datasets import Coverage, DatasetFile, Store
 
 
@@ -48,7 +48,7 @@ def overview(store: Store, datasets: Iterable[str] = READABLE) -> Overview:
     """What a knowledge base holds now. A derived table among `datasets` may be slow to make."""
     result = Overview([], [], [])
     for dataset in datasets:
-        if progress := building.read(store.folder, dataset):
+        if progress := build_progress.read(store.folder, dataset):
             result.building.append(progress)
         try:
             result.tables.extend(store.open(dataset).derived(_tables))

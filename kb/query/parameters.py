@@ -147,7 +147,7 @@ def _holder(node: exp.Expr) -> exp.Expr:
 
 
 def _is_read_as_text(node: exp.Expr) -> bool:
-    """Whether the place takes either, and would turn the number into text."""
+    """Whether a parameter's position accepts both types, and would cast a number to text."""
     holder = _holder(node)
     if isinstance(holder, exp.Cast):
         return holder.to.is_type(*exp.DataType.TEXT_TYPES)

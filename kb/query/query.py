@@ -114,7 +114,7 @@ class Page:
 
 @dataclass(frozen=True)
 class Written:
-    """What went into an exported file, and anything that its maker should be told."""
+    """The summary of an exported file: what it holds, and any notes for the user."""
 
     row_count: int
     truncated: bool

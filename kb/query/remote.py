@@ -27,7 +27,7 @@ Parameters = Mapping[str, object] | Sequence[object] | None
 _ERRORS = {each.code: each for each in Error.__subclasses__() if each.__module__ == errors.__name__}
 _API = "/api/v1"
 # Seconds of silence after which the server is given up.
-_FIRST_PATIENCE, _PATIENCE = 30, 3600
+_FIRST_TIMEOUT, _TIMEOUT = 30, 3600
 # All from the scheme to the last @, so that no unescaped sign in a password hides part of it.
 _CREDENTIALS = re.compile(r"(?<=://)(.*)@", re.DOTALL)
 
@@ -86,7 +86,7 @@ class Remote:
         self.close()
 
     def close(self) -> None:
-        """Nothing is held between queries. This lets code for a local connection run unchanged."""
+        """Do nothing. It exists so that code written for a local connection runs unchanged."""
 
     def sql(self, query: str, *, params: Parameters = None) -> duckdb.DuckDBPyRelation:
         """Every row of a query, as a DuckDB relation in memory with the types that it had there."""
@@ -117,9 +117,9 @@ class Remote:
         )
 
     def _fetch(self, route: str, form: dict[str, str] | None) -> bytes:
-        body, patience = (urlencode(form).encode(), _PATIENCE) if form else (None, _FIRST_PATIENCE)
+        body, timeout = (urlencode(form).encode(), _TIMEOUT) if form else (None, _FIRST_TIMEOUT)
         try:
-            response = self._opener.open(f"{self.url}{_API}{route}", body, patience)
+            response = self._opener.open(f"{self.url}{_API}{route}", body, timeout)
         except HTTPError as error:
             with error:
                 raise self._failure(error) from None

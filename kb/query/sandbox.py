@@ -2,7 +2,7 @@
 
 import errno
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -20,11 +20,11 @@ from kb.core.errors import (
     is_disk_full,
     quoted,
 )
-from kb.query import casts, comparisons, dialects, guard, parameters
+from kb.query import comparisons, dialects, execution, guard, parameters
 from kb.query.execution import BoundQuery
 from kb.query.query import Query
 from kb.query.session import Session
-from kb.registry import DATASET_OF_TABLE
+from kb.registry import DATASET_OF_TABLE, DATASETS
 from kb.store.datasets import Missing, damage_behind
 from kb.store.quoting import literal
 from kb.text.messages import did_you_mean
@@ -64,7 +64,7 @@ class Sandbox:
             allow_community_extensions="false",
             python_enable_replacements="false",
         )
-        self._session.register(casts.EXACT_JSON)
+        self._session.register(execution.EXACT_JSON)
         self._connection = connection = self._session.connection
         names = connection.execute(resources.read("sql/store/system_names.sql")).fetchall()
         self._system_names = frozenset(name.lower() for (name,) in names)
@@ -100,7 +100,8 @@ class Sandbox:
                 coverage = self._coverage(checked.tables)
                 about = columns, result.types, checked.tables, coverage
                 bound = BoundQuery(cursor, query, run.text, run.parameters, *about)
-            with self._explained(first_line=2):
+            read = {DATASET_OF_TABLE[name] for name in checked.tables & DATASET_OF_TABLE.keys()}
+            with self._explained(first_line=2, datasets=read & DATASETS.keys()):
                 yield bound
 
     def _check(self, cursor: duckdb.DuckDBPyConnection, text: str) -> guard.Checked:
@@ -120,17 +121,17 @@ class Sandbox:
         return {name: text for name, text in self._session.statements.items() if name in tables}
 
     @contextmanager
-    def _explained(self, first_line: int) -> Iterator[None]:
+    def _explained(self, first_line: int, datasets: Collection[str] = ()) -> Iterator[None]:
         try:
             yield
         except duckdb.Error as error:
-            raise damage_behind(error, self._folder) or self._translate(error, first_line) from None
+            raise damage_behind(error, datasets) or self._translate(error, first_line) from None
         except OSError as error:
             if is_disk_full(error):
                 raise DiskFull from None
             if error.errno == errno.EFBIG:
                 raise OverBudget(_NO_SPACE) from None
-            raise damage_behind(error, self._folder) or error from None
+            raise damage_behind(error, datasets) or error from None
 
     def _translate(self, error: duckdb.Error, first_line: int) -> Error:
         message = str(error)
@@ -177,7 +178,7 @@ def _hinted(cursor: duckdb.DuckDBPyConnection, tables: frozenset[str]) -> Iterat
 
 @contextmanager
 def _located(cursor: duckdb.DuckDBPyConnection, query: Query) -> Iterator[None]:
-    """Add the line to an error in binding a query of several lines. Only a statement's has one."""
+    """Add the line number to a binding error, if the query has several lines."""
     try:
         yield
     except (duckdb.BinderException, duckdb.CatalogException) as error:

@@ -15,8 +15,8 @@ from duckdb.func import FunctionNullHandling
 
 from kb.core import resources
 from kb.core.errors import BadInput, NotBuilt, TooLarge, quoted
-from kb.query import user_tables
-from kb.registry import DATASETS, FUNCTIONS, RECORDS
+from kb.query import derived_tables
+from kb.registry import DATASETS, DERIVED_TABLES, FUNCTIONS
 from kb.store.datasets import DatasetFile, Missing, Store, host
 from kb.store.folder import Folder, locate
 from kb.store.quoting import identifier, literal
@@ -27,12 +27,14 @@ _SCHEMAS = "derived"
 
 
 def _derived_rows(store: Store, dataset: str) -> str:
-    return user_tables.as_json(user_tables.derive(store, RECORDS[dataset]).rows)
+    return derived_tables.as_json(derived_tables.derive(store, DERIVED_TABLES[dataset]).rows)
 
 
 def _derived_coverage(store: Store, dataset: str) -> str:
     with suppress(NotBuilt):
-        return user_tables.as_json([astuple(user_tables.derive(store, RECORDS[dataset]).coverage)])
+        return derived_tables.as_json(
+            [astuple(derived_tables.derive(store, DERIVED_TABLES[dataset]).coverage)]
+        )
     return "[]"
 
 
@@ -66,30 +68,30 @@ class Session:
                 self.problems[dataset] = error
         for function in (*FUNCTIONS.values(), *_DERIVED):
             self.register(function)
-        user_tables.create(self.connection, _SCHEMAS, RECORDS)
-        for dataset, records in RECORDS.items():
-            table, rows = identifier(records.table), f"derived_rows({literal(dataset)})"
-            own = user_tables.selecting(self.connection, f"{_SCHEMAS}.{table}", rows)
-            selects = [own, *(each.select for each in records.included(Store(folder)))]
+        derived_tables.create(self.connection, _SCHEMAS, DERIVED_TABLES)
+        for dataset, declared in DERIVED_TABLES.items():
+            table, rows = identifier(declared.table), f"derived_rows({literal(dataset)})"
+            own = derived_tables.selecting(self.connection, f"{_SCHEMAS}.{table}", rows)
+            selects = [own, *(each.select for each in declared.included(Store(folder)))]
             self.connection.execute(f"CREATE VIEW {table} AS {' UNION ALL '.join(selects)}")
 
     def cover(self, tables: Collection[str]) -> None:
-        """Add the coverage of the derived ones among these tables; for `coverage`, of all."""
-        for dataset, records in RECORDS.items():
-            is_wanted = records.table in tables or "coverage" in tables
-            if is_wanted and records.table not in self.statements:
+        """Add these derived tables to `coverage`, or all of them if `coverage` is read."""
+        for dataset, declared in DERIVED_TABLES.items():
+            is_wanted = declared.table in tables or "coverage" in tables
+            if is_wanted and declared.table not in self.statements:
                 try:
-                    coverage = user_tables.derive(self.store, records).coverage
+                    coverage = derived_tables.derive(self.store, declared).coverage
                 except NotBuilt as error:
                     self.problems[dataset] = error
                 else:
-                    user_tables.insert(self.connection, "coverage", [astuple(coverage)])
-                    self.statements[records.table] = coverage.statement
+                    derived_tables.insert(self.connection, "coverage", [astuple(coverage)])
+                    self.statements[declared.table] = coverage.statement
 
     def cover_when_read(self) -> None:
-        """Make `coverage` a view that adds the derived tables, for queries that we do not see."""
-        texts = (f"derived_coverage({literal(dataset)})" for dataset in RECORDS)
-        selects = (user_tables.selecting(self.connection, "coverage", text) for text in texts)
+        """Make `coverage` a view that includes the derived tables, for a user's own connection."""
+        texts = (f"derived_coverage({literal(dataset)})" for dataset in DERIVED_TABLES)
+        selects = (derived_tables.selecting(self.connection, "coverage", text) for text in texts)
         derived = " UNION ALL ".join(selects)
         self.connection.execute("ALTER TABLE coverage RENAME TO built_coverage")
         self.connection.execute(f"CREATE VIEW coverage AS FROM built_coverage UNION ALL {derived}")
@@ -189,12 +191,12 @@ def _checked(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection
 
 
 def connect_for_user(folder: Folder) -> duckdb.DuckDBPyConnection:
-    """The connection that `kb.connect` returns."""
+    """Open the connection that `kb.connect` returns."""
     path = locate(folder)
     session = Session(path)
     session.cover_when_read()
-    own = (records for records in RECORDS.values() if records.is_users)
-    if not (session.holds_rows or any(user_tables.derive(session.store, r).rows for r in own)):
+    own = (declared for declared in DERIVED_TABLES.values() if declared.is_users)
+    if not (session.holds_rows or any(derived_tables.derive(session.store, r).rows for r in own)):
         reasons = "; ".join(map(str, session.problems.values()))
         raise NotBuilt(f"nothing in {path} can be attached: {reasons}")
     for problem in session.problems.values():

@@ -1,9 +1,8 @@
 """Reading published dataset files, and noticing when a build replaces one."""
 
 import json
-import re
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, partial
@@ -14,7 +13,7 @@ import duckdb
 
 from kb.core import resources
 from kb.core.errors import Error, NotBuilt, OutOfMemory
-from kb.store import building, mapping
+from kb.store import build_progress, mapped
 from kb.store.folder import Folder, Identity, dataset_path, identity, locate
 from kb.store.quoting import identifier, literal
 
@@ -39,7 +38,6 @@ NEWEST_FORMAT = max(FORMAT_CHANGES)
 
 _T = TypeVar("_T")
 _ROWS_AT_ONCE = 1 << 16
-_BAD_BLOCK = re.compile(r"stored checksum ([0-9]+) in block at location ([0-9]+)")
 
 
 class Missing(NotBuilt):
@@ -50,12 +48,12 @@ class Missing(NotBuilt):
     @classmethod
     def of(cls, folder: Path, dataset: str) -> "Missing":
         """The error that says how to build a dataset, or how long to wait for it."""
-        if progress := building.read(folder, dataset):
+        if progress := build_progress.read(folder, dataset):
             return cls.until(progress, f"the dataset {dataset} is being built")
         return cls(f"the dataset {dataset} is not built; run: cgtkb build {dataset}")
 
     @classmethod
-    def until(cls, progress: building.Progress, cause: str) -> "Missing":
+    def until(cls, progress: build_progress.Progress, cause: str) -> "Missing":
         """The error that says how long to wait for a build."""
         error = cls(f"{cause}; try again in {progress.wait}")
         error.seconds_left = progress.seconds_left
@@ -98,7 +96,7 @@ class DatasetFile:
         self.name, self.catalog = name, f"{name}_dataset"
         self._host = host
         # Where `mapped` keeps its columns, if other processes are to share them.
-        self.index_files: mapping.IndexFiles | None = None
+        self.index_files: mapped.IndexFiles | None = None
         self.identity = identity(dataset_path(folder, name))
         self._derived: dict[object, object] = {}
         self._locks: dict[object, threading.Lock] = {}
@@ -137,7 +135,7 @@ class DatasetFile:
     def mapped(
         self, statement: str, read: Callable[[], dict[str, Any]] | None = None
     ) -> dict[str, memoryview]:
-        """The columns of a statement, which must be numbers without NULL, as an index holds them.
+        """Return a statement's numeric columns, which have no NULL, as memory-mapped arrays.
 
         `read` may give other arrays that it makes from the statement's rows. The processes of a
         server share one copy.
@@ -147,7 +145,7 @@ class DatasetFile:
             source = self.identity, [each.fingerprint for each in self.coverage]
             # With no room in the temporary folder, each process keeps a copy of its own.
             with suppress(OSError), self.index_files(f"{self.name} {statement}", source) as file:
-                return mapping.columns(file, read)
+                return mapped.columns(file, read)
         return {name: memoryview(array) for name, array in read().items()}
 
     def batches(self, table: str) -> Iterator["pa.Table"]:
@@ -220,19 +218,15 @@ class DatasetFile:
             raise Damaged.of(self.name) from error
 
 
-def damage_behind(error: Exception, folder: Path) -> Damaged | None:
-    """The damage to a dataset's file that caused one of DuckDB's errors, if that was the cause.
+def damage_behind(error: Exception, datasets: Collection[str]) -> Damaged | None:
+    """The error for a damaged file, if that is why DuckDB failed to read these datasets.
 
-    DuckDB checks a block only when it reads it, and its message names no file. It does give the
-    block's place and the checksum stored there, in the first eight bytes, and those tell the file.
+    DuckDB checks a block only when it reads it, and its message names no file.
     """
-    if not (block := _BAD_BLOCK.search(str(error))):
+    if "Corrupt database file" not in str(error):
         return None
-    for path in sorted(folder.glob("*.duckdb")):
-        with suppress(OSError), path.open("rb") as file:
-            file.seek(int(block[2]))
-            if int.from_bytes(file.read(8), "little") == int(block[1]):
-                return Damaged.of(path.stem)
+    if len(datasets) == 1:
+        return Damaged.of(*datasets)
     return Damaged("the file of a dataset cannot be read; to learn which, run: cgtkb verify")
 
 
@@ -243,7 +237,7 @@ def _require(folder: Path, dataset: str) -> Identity:
 
 
 def host(**settings: str) -> duckdb.DuckDBPyConnection:
-    """An empty in-memory database to attach files to. It fetches no extension and draws no bar."""
+    """Open an empty in-memory database to attach files to, with no extensions or progress bar."""
     connection = duckdb.connect(config={"autoinstall_known_extensions": "false", **settings})
     # In Jupyter without ipywidgets the bar is off, and DuckDB refuses even to turn it off.
     with suppress(duckdb.InvalidInputException):
@@ -262,7 +256,7 @@ class Store:
         self.folder, self.resident = locate(folder), resident
         # Whether lookups read indexes. While `preload` makes those, they query the files instead.
         self.uses_indexes = resident
-        self.index_files: mapping.IndexFiles | None = None
+        self.index_files: mapped.IndexFiles | None = None
         self._open: dict[str, tuple[Identity, DatasetFile]] = {}
         self._lock = threading.Lock()
 
@@ -275,7 +269,7 @@ class Store:
                 self._open[dataset] = current, self._attach(dataset)
             return self._open[dataset][1]
 
-    def preload(self, indexes: Mapping[str, Iterable[Callable[[DatasetFile], object]]]) -> None:
+    def preload(self, makers_of: Mapping[str, Iterable[Callable[[DatasetFile], object]]]) -> None:
         """Make these indexes of each dataset, and let go of the files that have been replaced."""
         with self._lock:
             for dataset, (_, file) in list(self._open.items()):
@@ -283,7 +277,7 @@ class Store:
                     del self._open[dataset]
         self.uses_indexes = False
         try:
-            for dataset, makers in indexes.items():
+            for dataset, makers in makers_of.items():
                 with suppress(Error):
                     for make in makers:
                         self.open(dataset).derived(make)
@@ -300,7 +294,10 @@ class Store:
 
 
 class BriefStore(Store):
-    """A store for one lookup. Its files share a host, since starting one takes 20 ms."""
+    """A store for a single lookup.
+
+    Its files are attached to one DuckDB instance, since starting an instance takes 20 ms.
+    """
 
     def __init__(self, folder: Folder = None) -> None:
         super().__init__(folder)

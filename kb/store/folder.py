@@ -103,7 +103,10 @@ def identity(path: Path | str) -> Identity:
 
 
 def last_change(folder: Path) -> tuple[Identity, Identity]:
-    """A value that changes when a dataset is published or a solve is kept, and at other times."""
+    """A value that changes whenever a dataset is published or a solve is kept.
+
+    It may also change at other times.
+    """
     return identity(folder), identity(_solves(folder))
 
 

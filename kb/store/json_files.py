@@ -70,7 +70,7 @@ class Contents(NamedTuple, Generic[_T]):
     faults: list[str]
 
 
-class Mirror(Generic[_T]):
+class RecordCache(Generic[_T]):
     """A folder of records in a knowledge base, held in memory. Threads may share it.
 
     `load` reads one file, or raises Unreadable. It is called again only when that file changes.

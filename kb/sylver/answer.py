@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from kb.core.basis import Basis
-from kb.text.display import Displayed
+from kb.text.report import Displayed
 
 
 @dataclass(frozen=True)

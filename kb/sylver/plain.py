@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kb.sylver.semigroup import gaps
+from kb.sylver import gaps
 
 
 class Value(NamedTuple):

@@ -9,11 +9,9 @@ from typing import Literal, SupportsIndex
 
 from kb.core.arithmetic import is_prime
 from kb.core.errors import BadInput, OverBudget, quoted
-from kb.sylver import notation
-from kb.sylver.semigroup import gaps
-from kb.sylver.semigroup.apery import AperySet
-from kb.sylver.semigroup.frobenius import Sieve, Sums, apery_set, canonical, is_sum, sums_of
-from kb.text.display import Displayed
+from kb.sylver import gaps, notation
+from kb.sylver.frobenius import AperySet, Sieve, Sums, apery_set, canonical, is_sum, sums_of
+from kb.text.report import Displayed
 
 _WIDEST_LISTED = 1 << 26
 _WIDEST_ENCLOSED = 1 << 20

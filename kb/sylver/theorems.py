@@ -44,7 +44,9 @@ def verdict(position: Position) -> TheoremResult | None:
 
 
 def _is_paired(generators: tuple[int, ...]) -> bool:
-    """{8,12}, and {8,12,8k+2,8k+6}; docs/sylver-method.md has the proof.
+    """Whether a pairing strategy shows the position to be P.
+
+    These are {8,12} and {8,12,8k+2,8k+6}; docs/sylver-method.md has the proof.
 
     The smaller ones are left to the automaton, so that its results test the theorem.
     """
@@ -57,7 +59,10 @@ def _is_paired(generators: tuple[int, ...]) -> bool:
 
 
 def _by_hutchings(position: Position) -> TheoremResult | None:
-    """A move from a prime leaves a coprime pair, which is N unless it is {2,3}."""
+    """Apply Hutchings's Theorem.
+
+    A move from a prime leaves a coprime pair, which is N unless it is {2,3}.
+    """
     g, single = position.gcd, len(position.generators) == 1
     if g == 0:
         primes = tuple(p for p in _LISTED_PRIMES if p < 100)

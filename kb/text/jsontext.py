@@ -29,8 +29,13 @@ def dumps(value: object) -> str:
     return _encode(_plain(value)) if _has_long_number(text.encode()) else text
 
 
+def error_body(code: str, message: str) -> str:
+    """The body of a failure, which the API returns and `--json` prints."""
+    return dumps({"error": {"code": code, "message": message}})
+
+
 def encoded(answer: object) -> bytes:
-    """What `dumps` writes for an answer or a part of one, several times faster.
+    """Return what `dumps` writes for an answer or a part of one, several times faster.
 
     It takes longer to start, and would write a float in another way.
 
@@ -41,7 +46,7 @@ def encoded(answer: object) -> bytes:
 
 
 def each(parts: Sequence[object]) -> list[str]:
-    """As `encoded`, for each of many parts of answers.
+    """Encode each of many parts of answers, as `encoded` does.
 
     >>> each([(2, 3), None]), each([[2**60]])
     (['[2,3]', 'null'], ['["1152921504606846976"]'])

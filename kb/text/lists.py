@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from kb.core import limits
 from kb.core.errors import BadInput, TooLarge, quoted
-from kb.text.spreadsheet import depth
+from kb.text.brackets import depth
 
 _BRACKETS = {
     "{": "}",

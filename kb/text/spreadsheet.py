@@ -1,4 +1,4 @@
-"""The reader of delimited text, such as CSV: its lines, its delimiter and its cells."""
+"""Delimited text, such as CSV: reading its lines and cells, and writing a cell safely."""
 
 import csv
 import re
@@ -8,12 +8,10 @@ from typing import Literal
 
 from kb.core import limits
 from kb.core.errors import TooLarge
+from kb.text.brackets import WITH_ANGLES, depth, outside
 
 # The longest input, with room for the cells beside it.
 LONGEST_LINE = 2 * limits.TEXT_BYTES
-
-# A delimiter inside brackets separates nothing. Each opening bracket is followed by its partner.
-BRACKETS = "()[]{}⟨⟩<>"
 
 _QUOTED = re.compile(r'"[^"]*"')
 # Excel's way of naming the delimiter.
@@ -24,7 +22,8 @@ _EQUALS_BEFORE_QUOTE = re.compile(r'(?<![^,;\t])=(?="[^"]*"(?![^,;\t]))')
 _COMMENT = re.compile(r'[\s,;"]*#')
 # What a spreadsheet shows for a formula that failed, as in #N/A, #NAME? and #DIV/0!.
 _ERROR_VALUE = re.compile(r"#(?:N/[AD]|N[ABV]|[¿¡]?[A-ZÄÖÜ][A-ZÄÖÜ/0_]*[!?]|GETTING_DATA)")
-_EMPTY = re.compile(r'[\s,;"]*')
+# A line with no cell, or the fence of a block of code that was copied from Markdown.
+_EMPTY = re.compile(r'[\s,;"]*|```\w*\s*')
 # In a long list most lines are plainly one cell, which is quicker to see than to split.
 _ONE_CELL = re.compile(
     r'\{[0-9,]{1,999}\}|"(?P<quoted>\{[0-9, ]{1,999}\})"|[0-9][0-9. ]{0,999}(?<! )'
@@ -160,13 +159,15 @@ class Grid:
         return "\n".join(lines)
 
 
-def find_delimiter(lines: Sequence[str], candidates: str, brackets: str = BRACKETS) -> str | None:
+def find_delimiter(
+    lines: Sequence[str], candidates: str, brackets: str = WITH_ANGLES
+) -> str | None:
     """Return the first candidate that half of the lines have outside quotes and brackets.
 
     >>> find_delimiter(["(1,2) e", "e (1,2)"], ";, ")
     ' '
     """
-    bare = [_outside(line[:LONGEST_LINE].strip(), brackets) for line in lines]
+    bare = [outside(_QUOTED.sub("", line[:LONGEST_LINE].strip()), brackets) for line in lines]
     for delimiter in candidates:
         counts = sorted(line.count(delimiter) for line in bare)
         # One bar on each line is the rule after a table's headings.
@@ -175,7 +176,7 @@ def find_delimiter(lines: Sequence[str], candidates: str, brackets: str = BRACKE
     return None
 
 
-def split_cells(line: str, delimiter: str, brackets: str = BRACKETS) -> list[str]:
+def split_cells(line: str, delimiter: str, brackets: str = WITH_ANGLES) -> list[str]:
     """Split a line at each delimiter outside quotes and brackets. It may raise `csv.Error`.
 
     >>> split_cells('"a,b",{4,5},c', ",")
@@ -183,21 +184,6 @@ def split_cells(line: str, delimiter: str, brackets: str = BRACKETS) -> list[str
     """
     pieces = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     return _regrouped(pieces, delimiter, brackets)
-
-
-def depth(text: str, brackets: str = BRACKETS) -> int:
-    """Count the brackets that a text opens, less those that it closes."""
-    return sum(map(text.count, brackets[::2])) - sum(map(text.count, brackets[1::2]))
-
-
-def _outside(line: str, brackets: str) -> str:
-    """Return the part of a line that stands outside quotes and brackets."""
-    kept, unclosed = [], 0
-    for piece in re.split(f"(?=[{re.escape(brackets)}])", _QUOTED.sub("", line)):
-        unclosed += depth(piece[:1], brackets)
-        if unclosed <= 0:
-            kept.append(piece)
-    return "".join(kept)
 
 
 def _regrouped(pieces: list[str], delimiter: str, brackets: str) -> list[str]:
@@ -224,7 +210,7 @@ def _record(line: int, text: str, delimiter: str) -> Record:
     if len(text) > LONGEST_LINE:
         return Record(line, f"{text[:40]}...", (), delimiter)
     if text.count('"') % 2:  # A stray quotation mark quotes nothing.
-        cells = _regrouped(text.split(delimiter), delimiter, BRACKETS)
+        cells = _regrouped(text.split(delimiter), delimiter, WITH_ANGLES)
     else:
         try:
             cells = split_cells(_EQUALS_BEFORE_QUOTE.sub("", text), delimiter)
@@ -239,3 +225,19 @@ def clean(cell: str) -> str:
     cell = cell.strip().strip("\u200b")
     kept = _KEPT_AS_TEXT.fullmatch(cell)
     return (kept[1] or kept[2] or "").strip() if kept else cell
+
+
+# A spreadsheet runs a cell that starts with one of these, unless it is a plain number.
+FORMULA_STARTS = "=+-@\t\r"
+_STARTS = tuple(FORMULA_STARTS)
+PLAIN_NUMBER = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
+
+
+def as_text(cell: str) -> str:
+    """Return the cell, with an apostrophe in front if it would be run as a formula.
+
+    >>> as_text("=1+1"), as_text("-1")
+    ("'=1+1", '-1')
+    """
+    is_formula = cell.startswith(_STARTS) and not re.fullmatch(PLAIN_NUMBER, cell)
+    return f"'{cell}" if is_formula else cell

@@ -4,27 +4,157 @@ ProcessPoolExecutor shares one pipe among its workers, and waits for ever if one
 writes there. Nor can it stop one job, or leave compiling out of a time limit.
 """
 
+import math
 import shutil
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 from queue import Empty
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
-from kb.core.errors import Busy
+from kb.core.budget import Clock
+from kb.core.errors import Busy, OverBudget
 from kb.workers import process
-from kb.workers.call import Call, worker_may_die
-from kb.workers.fair_queue import FairQueue
-from kb.workers.lending import Loan
-from kb.workers.limits import ResourceLimits
+from kb.workers.ipc import Lease
 from kb.workers.tempdir import TempDir, sweep
-from kb.workers.worker import JobContext, serve
+from kb.workers.worker import Compiling, JobContext, Notice, ResourceLimits, Retiring, serve
+
+_T = TypeVar("_T")
+
+
+class FairQueue(Generic[_T]):
+    """A first-come, first-served queue of idle workers.
+
+    With a plain queue, a thread that asks again at once would pass those that are waiting. The item
+    that came back last is leased first, so a light load keeps to one of them.
+    """
+
+    def __init__(self, items: Iterable[_T], max_waiting: int) -> None:
+        self._idle, self._max_waiting = list(items), max_waiting
+        self._line: deque[object] = deque()
+        self._changed = threading.Condition()
+
+    @property
+    def waiting(self) -> int:
+        """The number of threads in line."""
+        return len(self._line)
+
+    def take(self, timeout: float | None) -> _T:
+        """Borrow an item. Raises Empty at once if the line is full, or after this many seconds."""
+        with self._changed:
+            if len(self._line) >= self._max_waiting + len(self._idle):
+                raise Empty
+            self._line.append(ticket := object())
+            try:
+                if not self._changed.wait_for(
+                    lambda: self._line.index(ticket) < len(self._idle), timeout
+                ):
+                    raise Empty
+                return self._idle.pop()
+            finally:
+                self._line.remove(ticket)
+                self._changed.notify_all()
+
+    def give_back(self, item: _T) -> None:
+        """Return a borrowed item."""
+        with self._changed:
+            self._idle.append(item)
+            self._changed.notify_all()
+
+
+_COMPILE_SECONDS = 300
+_PENDING = object()
+
+
+class WorkerDied(OverBudget):
+    """The worker's process ended during a job."""
+
+
+@contextmanager
+def worker_may_die() -> Iterator[None]:
+    """Raise WorkerDied when the pipe to a worker breaks."""
+    try:
+        yield
+    except (EOFError, OSError):
+        raise WorkerDied("the query ended its worker, most likely for lack of memory") from None
+
+
+class Call(Generic[_T]):
+    """A job that is running in a worker. Compiling does not count against its time limit.
+
+    `notices` holds what the job has said so far.
+    """
+
+    def __init__(self, pipe: Connection, seconds: float | None) -> None:
+        self.notices: list[object] = []
+        self._pipe, self._seconds = pipe, math.inf if seconds is None else seconds
+        self._clock = Clock()
+        self._deadline = math.inf
+        self._compile_deadline: float | None = None
+        self._result: object = _PENDING
+        self._is_retiring = False
+
+    def send(self, job: Callable[..., _T], arguments: tuple[object, ...]) -> None:
+        """Send the job to the worker, and start its clock."""
+        self._pipe.send((job, arguments))
+        self._deadline = self._clock.now() + self._seconds
+
+    @property
+    def left_the_worker_sound(self) -> bool:
+        """Whether the job ended cleanly. One that ran out of memory may leave any state."""
+        ended = self._result is not _PENDING and not isinstance(self._result, OverBudget)
+        return ended and not self._is_retiring
+
+    def finished(self, timeout: float | None = None) -> bool:
+        """Wait at most this long for the result. Raises OverBudget at the job's time limit."""
+        until = math.inf if timeout is None else time.monotonic() + timeout
+        with worker_may_die():
+            while self._result is _PENDING:
+                allowed, wanted = self._time_left(), until - time.monotonic()
+                wait = max(min(allowed, wanted), 0)
+                if self._pipe.poll(None if wait == math.inf else wait):
+                    self._receive(self._pipe.recv())
+                elif allowed <= max(wanted, 0):
+                    raise OverBudget(
+                        f"the query was stopped at its time limit of {self._seconds:g} s"
+                    )
+                else:
+                    return False
+        return True
+
+    def result(self) -> _T:
+        """Wait for the job's result, or raise what it raised."""
+        self.finished()
+        if isinstance(self._result, Exception):
+            raise self._result
+        return cast(_T, self._result)
+
+    def _time_left(self) -> float:
+        if self._compile_deadline is not None:
+            return self._compile_deadline - time.monotonic()
+        return self._deadline - self._clock.now()
+
+    def _receive(self, message: object) -> None:
+        if isinstance(message, Notice):
+            self.notices.append(message.content)
+        elif isinstance(message, Retiring):
+            self._is_retiring = True
+        elif not isinstance(message, Compiling):
+            self._result = message
+        elif message.started:
+            self._clock.pause()
+            self._compile_deadline = time.monotonic() + _COMPILE_SECONDS
+        else:
+            self._clock.resume()
+            self._compile_deadline = None
+
 
 _P = ParamSpec("_P")
-_T = TypeVar("_T")
 _Context = TypeVar("_Context", bound=JobContext)
 
 QUEUE_LENGTH = 16
@@ -108,21 +238,16 @@ class _Process:
             self._process.start()
         theirs.close()
         process.lower_priority(self._process, niceness)
-        self.niceness, self._is_ready, self._is_intact = niceness, False, True
+        self._is_ready, self._is_intact = False, True
         self._ending = threading.Lock()
 
     @property
     def usable(self) -> bool:
         return self._is_intact and self._process.is_alive() and self._scratch.path.is_dir()
 
-    @property
-    def lowered_pid(self) -> int | None:
-        """Its process id, if it is ready and runs at a lower priority."""
-        return self._process.pid if self.niceness and self._is_ready else None
-
     @contextmanager
-    def lent(self) -> Iterator[Loan[Worker[Any]]]:
-        loan = Loan(Worker[Any](self._pipe, self._scratch.path))
+    def leased(self) -> Iterator[Lease[Worker[Any]]]:
+        lease = Lease(Worker[Any](self._pipe, self._scratch.path))
         try:
             if not self._is_ready:
                 with worker_may_die():
@@ -130,9 +255,9 @@ class _Process:
                         raise Busy("a worker took too long to start; try again")
                     self._pipe.recv()
                 self._is_ready = True
-            yield loan
+            yield lease
         finally:
-            self._is_intact = loan.is_intact
+            self._is_intact = lease.is_intact
 
     def end(self) -> None:
         """Kill the process, and remove its folder."""
@@ -143,28 +268,29 @@ class _Process:
 
 
 class Workers(Generic[_Context]):
-    """The workers of a pool, which may be another process's. `lend` is that pool's method."""
+    """The workers of a pool, in this process or another. `acquire` is that pool's method."""
 
-    def __init__(self, lend: Callable[[], AbstractContextManager[Loan[Worker[_Context]]]]) -> None:
-        self._lend = lend
+    def __init__(
+        self, acquire: Callable[[], AbstractContextManager[Lease[Worker[_Context]]]]
+    ) -> None:
+        self._acquire = acquire
 
     @contextmanager
     def worker(self) -> Iterator[Worker[_Context]]:
         """Borrow a worker, after a short queue. Raises Busy if the queue is full or stuck."""
-        with self._lend() as loan:
+        with self._acquire() as lease:
             try:
-                yield loan.value
+                yield lease.value
             finally:
-                loan.is_intact = loan.value.is_sound
+                lease.is_intact = lease.value.is_sound
 
 
 class Pool(Workers[_Context]):
     """At most `size` workers, each started when first needed.
 
     `make_context` runs once in each, before `limits` apply. `temporary` is where their private
-    folders go. A request waits for a worker for at most `patience` seconds, if that is given.
-    With a `niceness` the workers give way to this process when cores are short. A process cannot
-    raise its priority, so when the niceness changes each is replaced before its next job.
+    folders go. A request waits for a worker for at most `timeout` seconds, if that is given.
+    With a `niceness` the workers give way to this process when cores are short.
     """
 
     def __init__(
@@ -173,12 +299,12 @@ class Pool(Workers[_Context]):
         make_context: Callable[[Connection, Path], _Context],
         limits: ResourceLimits | None = None,
         temporary: Path | None = None,
-        patience: float | None = None,
-        niceness: Callable[[], int] = lambda: 0,
+        timeout: float | None = None,
+        niceness: int = 0,
     ) -> None:
-        super().__init__(self.lend)
-        self._patience = patience
-        self._settings, self._niceness = (make_context, limits, temporary), niceness
+        super().__init__(self.acquire)
+        self._timeout = timeout
+        self._settings = make_context, limits, temporary, niceness
         self._idle = FairQueue[_Process | None]([None] * size, QUEUE_LENGTH)
         self._started: set[_Process] = set()
         self._closed = False
@@ -190,21 +316,17 @@ class Pool(Workers[_Context]):
         with suppress(Busy), self._process():
             pass
 
-    def lowered(self) -> list[int]:
-        """The process ids of the workers that run at a lower priority."""
-        return [pid for worker in list(self._started) if (pid := worker.lowered_pid)]
-
     @contextmanager
-    def lend(self) -> Iterator[Loan[Worker[_Context]]]:
-        """Lend a worker. One that does not come back intact is ended."""
-        with self._process() as taken, taken.lent() as loan:
-            yield loan
+    def acquire(self) -> Iterator[Lease[Worker[_Context]]]:
+        """Lease a worker. One that does not come back intact is ended."""
+        with self._process() as taken, taken.leased() as lease:
+            yield lease
 
     @contextmanager
     def _process(self) -> Iterator[_Process]:
         worker = self._take()
         try:
-            if worker is None or not worker.usable or worker.niceness != self._niceness():
+            if worker is None or not worker.usable:
                 self._end(worker)
                 worker = self._start()
             yield worker
@@ -218,7 +340,7 @@ class Pool(Workers[_Context]):
 
     def _take(self) -> _Process | None:
         try:
-            return self._idle.take(self._patience)
+            return self._idle.take(self._timeout)
         except Empty:
             raise Busy(
                 "every worker for this kind of request is taken; try again shortly"
@@ -228,7 +350,7 @@ class Pool(Workers[_Context]):
         with self._lock:
             if self._closed:
                 raise Busy("the workers have been shut down")
-            self._started.add(worker := _Process(*self._settings, self._niceness()))
+            self._started.add(worker := _Process(*self._settings))
         return worker
 
     def _end(self, worker: _Process | None) -> None:

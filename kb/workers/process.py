@@ -10,21 +10,21 @@ from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.context import SpawnContext, SpawnProcess
 
-_MOST_NICENESS = 19
 _starting = threading.RLock()
 
 
 @contextmanager
-def starting_children() -> Iterator[None]:
-    """Start this block's processes safe from the current folder, Ctrl-C and a closed terminal.
+def starting_children(**environment: str) -> Iterator[None]:
+    """Start child processes in this block, shielded from the working folder, Ctrl-C and hang-ups.
 
     multiprocessing starts Python with `-c`, which would import a `signal.py` from the current
     folder. Children inherit the signal mask, so it holds even while they are importing.
     """
     with _starting, ExitStack() as restoring:
-        if "PYTHONSAFEPATH" not in os.environ:
-            os.environ["PYTHONSAFEPATH"] = "1"
-            restoring.callback(os.environ.pop, "PYTHONSAFEPATH")
+        for name, value in {"PYTHONSAFEPATH": "1", **environment}.items():
+            if name not in os.environ:
+                os.environ[name] = value
+                restoring.callback(os.environ.pop, name)
         if sys.platform != "win32":
             resource_tracker.ensure_running()  # now, because starting it clears the mask
             before = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGHUP))
@@ -49,7 +49,7 @@ class _Context(SpawnContext):
 
 
 def context() -> SpawnContext:
-    """The spawn context.
+    """Return the spawn context.
 
     A fork would copy this process without DuckDB's threads, and with their locks.
     """
@@ -58,13 +58,10 @@ def context() -> SpawnContext:
 
 
 def lower_priority(child: SpawnProcess, niceness: int) -> None:
-    """Make a child that has just started give way to this process, by up to 19. Not on Windows."""
+    """Raise the niceness of a child that has just started, by up to 19. Not on Windows."""
     if sys.platform != "win32" and niceness and child.pid:
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, child.pid, os.nice(0) + niceness)
-            # Even at 19 it would hold up one stored lookup in seventy, by some milliseconds.
-            if sys.platform == "linux" and niceness >= _MOST_NICENESS:
-                os.sched_setscheduler(child.pid, os.SCHED_IDLE, os.sched_param(0))
 
 
 def leave_with_parent(tidy: Callable[[], None] = lambda: None) -> None:

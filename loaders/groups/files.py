@@ -5,7 +5,6 @@ It may be far larger than memory, so it is indexed once, and each shard reads it
 
 from __future__ import annotations
 
-import codecs
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -62,7 +61,7 @@ def _lines(file: BinaryIO, number: int) -> Iterator[tuple[int, int, str]]:
     offset = file.tell()
     while line := file.readline(_LONGEST_LINE):
         number += 1
-        if text := line.removeprefix(codecs.BOM_UTF8).decode(errors="replace").strip():
+        if text := line.decode("utf-8-sig", "replace").strip():
             yield number, offset, text
         offset += len(line)
 

@@ -12,9 +12,8 @@ from kb.core.errors import Error, OverBudget
 from kb.groups.algebra.families import Dihedral
 from kb.groups.algebra.group import Group
 from kb.groups.algebra.polycyclic import Polycyclic
-from kb.groups.catalogue import descriptions, names, small_groups
-from kb.groups.games.class_type import Game
-from kb.groups.games.structure_classes import StructureDigraph
+from kb.groups.catalogue import names, small_groups
+from kb.groups.games.structure_classes import Game, StructureDigraph
 from kb.groups.kernels import pipeline
 from kb.groups.kernels.pipeline import Pipeline
 from kb.groups.limits import SMALL, is_listed
@@ -116,7 +115,7 @@ def row(group: Group, found: Pipeline) -> _Row:
         *group.number,
         group.text,
         names.name_of(group.number),
-        descriptions.description_of(group.number),
+        names.description_of(group.number),
         group.presentation,
         found.is_cyclic,
         found.is_abelian,
@@ -137,7 +136,7 @@ def upgraded(table: str, old: pa.Table, version: int) -> pa.Table:
     if table != "groups":
         return old
     numbers = zip(old["group_order"].to_pylist(), old["group_id"].to_pylist(), strict=True)
-    texts = pa.array(map(descriptions.description_of, numbers), pa.string())
+    texts = pa.array(map(names.description_of, numbers), pa.string())
     return old.append_column("description", texts)
 
 

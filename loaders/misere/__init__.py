@@ -1,6 +1,6 @@
 """The dataset `misere`: small game forms, their values in each universe, and their sums.
 
-`plan` divides the work into shards, and `rows` computes one, by `forms`, `plays` or `catalogues`.
+`plan` divides the work into shards, and `rows` computes one.
 """
 
 from collections.abc import Mapping

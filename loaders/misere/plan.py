@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from math import ceil
 
-from kb.misere.lookups.problems.group import GROUP_UNIVERSES
-from kb.misere.monoids.presentation import TERMS_OF_ALL
+from kb.misere.lookups.group import GROUP_UNIVERSES
+from kb.misere.monoids.groups import TERMS_OF_ALL
 from kb.misere.universes.enumeration import count_with_edges
 from kb.misere.universes.standard import UNIVERSES
 from loaders.loader import Bound, Bounds, Shard

@@ -7,11 +7,11 @@ import pyarrow as pa
 
 from kb.misere.forms.arithmetic import Workspace
 from kb.misere.forms.form import LEFT, RIGHT, Form, subpositions
-from kb.misere.universes import enumeration, p_free
+from kb.misere.universes import enumeration, verdicts
 from kb.misere.universes.modulo import Modulo
 from kb.misere.universes.standard import UNIVERSES
 from loaders.loader import Shard
-from loaders.misere import rows as shards
+from loaders.misere import rows as form_rows
 from loaders.misere.columns import table
 from loaders.misere_modulo.plan import FORMS_A_SHARD
 
@@ -43,7 +43,7 @@ def _rows(work: Workspace, forms: Sequence[Form], mirrors: dict[Form, Form]) -> 
         values = {g: modulo.simplest[value] for g, value in values.items()}
         modulo.simplest.update(values)
         for g in forms:
-            value, member, is_p_free = values[g], modulo.member[g], p_free.is_p_free(modulo, g)
+            value, member, is_p_free = values[g], modulo.member[g], verdicts.is_p_free(modulo, g)
             left, right = modulo.strong[LEFT][value], modulo.strong[RIGHT][value]
             rows.append((g.label, g.edges, name, member, value.label, left, right, is_p_free))
             if mirror := mirrors.get(g):
@@ -52,4 +52,4 @@ def _rows(work: Workspace, forms: Sequence[Form], mirrors: dict[Form, Form]) -> 
     return {"misere_modulo": table(_COLUMNS, rows)}
 
 
-compute = partial(shards.compute, kinds={"forms": _day_2, "edges": _by_edges})
+compute = partial(form_rows.compute, kinds={"forms": _day_2, "edges": _by_edges})

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from kb.misere.forms import sum_matrix
 from kb.misere.forms.arithmetic import Workspace
-from kb.misere.lookups.problems import universe
+from kb.misere.lookups import universe
 from kb.misere.problems.counting import ValueCounter
 from kb.misere.problems.extensions import ExtensionSearch
 from kb.misere.universes import enumeration
@@ -15,7 +15,7 @@ from kb.misere.universes.generated import generated
 from kb.misere.universes.modulo import Modulo
 from kb.misere.universes.standard import UNIVERSES, B, E
 from loaders.loader import BuildFailed, Shard
-from loaders.misere import rows as shards
+from loaders.misere import rows as form_rows
 from loaders.misere.columns import table
 from loaders.misere_problems.plan import DAY_3_UNIVERSES, clash_parts
 
@@ -84,7 +84,7 @@ def _clashes(work: Workspace, shard: Shard) -> dict[str, pa.Table]:
 
 
 compute = partial(
-    shards.compute,
+    form_rows.compute,
     kinds={
         "universes": _universes,
         "extensions": _extensions,

@@ -12,9 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kb.nim import census, grid
-from kb.nim.monoid import IDENTITY, NotProved
 from kb.nim.plain import Search, Sum, add
-from kb.nim.quotient import quotient
+from kb.nim.quotient import IDENTITY, NotProved, quotient
 from loaders.loader import BuildFailed, Compute, Shard
 
 _NUMBERS = pa.list_(pa.int32())

@@ -13,12 +13,12 @@ import duckdb
 from kb.core.errors import Busy, NotBuilt, OutOfMemory
 from kb.core.progress import report
 from kb.store.datasets import Damaged, DatasetFile, Missing, host
-from kb.workers.cluster.connection import Cluster
+from kb.workers.cluster import Cluster
 from kb.workers.pool import Pool
 from kb.workers.worker import JobContext
 from loaders.loader import Bounds, BuildFailed, Loader, Shard, widest
-from loaders.runner import ledger, shards
-from loaders.runner.staging import Staging, is_disk_full
+from loaders.runner import shards
+from loaders.runner.staging import Staging, begun, is_disk_full
 
 
 def build(
@@ -55,7 +55,7 @@ def build(
                 else:
                     staging.start_empty()
             # An interrupted larger build may have begun a level, which is then finished too.
-            bounds = widest(wanted, ledger.begun(staging.entries()))
+            bounds = widest(wanted, begun(staging.entries()))
             _fill(staging, loader, bounds, workers, cluster, pool)
             report("checking", 1)
             staging.publish()
@@ -100,7 +100,7 @@ def _published(folder: Path, loader: Loader, rebuild: bool) -> _Published:
 
 
 def _can_finish(staging: Staging, loader: Loader, requested: Bounds) -> bool:
-    bounds = widest(requested, ledger.begun(staging.entries()))
+    bounds = widest(requested, begun(staging.entries()))
     return all(loader.supplies(bounds, shard) for shard in _pending(staging, loader.plan(bounds)))
 
 

@@ -12,17 +12,15 @@ from pathlib import Path
 from kb.core.budget import budget, now
 from kb.core.errors import BadInput, NotBuilt
 from kb.own_results import Step
-from kb.query.context import query_pool
-from kb.query.reproduce.archive import Unpacked, unpack
-from kb.query.reproduce.compare import compare
+from kb.query.jobs import query_pool
+from kb.query.reproduce import Unpacked, compare, unpack
 from kb.registry import SUBJECTS
 from kb.store.datasets import DatasetFile, host
 from kb.store.folder import dataset_path, link_file
 from kb.text.messages import short
-from kb.workers.limits import ResourceLimits
 from kb.workers.tempdir import TempDir, sweep
-from loaders.loader import Bounds, Loader, widest
-from loaders.registry import loader_for
+from kb.workers.worker import ResourceLimits
+from loaders.loader import Bounds, Loader, loader_for, widest
 
 _ANY_DISK = 1 << 50
 

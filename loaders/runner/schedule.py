@@ -1,6 +1,6 @@
-"""A build of several datasets, in two lanes that run side by side.
+"""A build of several datasets, in two queues that run side by side.
 
-One lane mostly compiles kernels, which keeps one core busy at most. The other has the subjects
+One queue mostly compiles kernels, which keeps one core busy at most. The other has the subjects
 whose shards all go to worker processes, and fills the other cores.
 """
 
@@ -15,10 +15,9 @@ from pathlib import Path
 
 from kb.core.progress import reporting
 from kb.registry import SUBJECT_OF_DATASET
-from kb.store import building
-from kb.workers.cluster.connection import Cluster
-from loaders.loader import Bounds, BuildFailed, Loader
-from loaders.registry import loader_for
+from kb.store import build_progress
+from kb.workers.cluster import Cluster
+from loaders.loader import Bounds, BuildFailed, Loader, loader_for
 from loaders.runner.build import build
 from loaders.runner.shards import worker_pool
 
@@ -88,46 +87,46 @@ def run(
     workers = workers or os.cpu_count() or 1
     # A cluster has the cores, and one dataset's shards fill them.
     at_once = 1 if cluster else workers
-    lanes = _lanes(tasks, at_once)
-    threads, pools = ThreadPoolExecutor(len(lanes)), [worker_pool(workers) for _ in lanes]
+    queues = _queues(tasks, at_once)
+    threads, pools = ThreadPoolExecutor(len(queues)), [worker_pool(workers) for _ in queues]
     build_here = partial(build, folder, workers=workers, rebuild=rebuild, cluster=cluster)
     running: dict[Future[None], list[Task]] = {}
     try:
-        while waiting := [task for lane in lanes for task in lane]:
+        while waiting := [task for queue in queues for task in queue]:
             announce(folder, waiting, at_once)
-            for lane, pool in zip(lanes, pools, strict=True):
-                if not lane:
+            for queue, pool in zip(queues, pools, strict=True):
+                if not queue:
                     pool.close()
-                elif lane not in running.values():
-                    running[threads.submit(lane[0].run, partial(build_here, pool=pool))] = lane
+                elif queue not in running.values():
+                    running[threads.submit(queue[0].run, partial(build_here, pool=pool))] = queue
             ended = []
             for future in wait(running, _TICK_SECONDS, FIRST_COMPLETED).done:
                 future.result()
                 ended.append(running.pop(future).pop(0))
-                building.remove(folder, ended[-1].loader.name)
+                build_progress.remove(folder, ended[-1].loader.name)
             yield ended
     finally:
         threads.shutdown(wait=False)
-        for lane, pool in zip(lanes, pools, strict=True):
+        for queue, pool in zip(queues, pools, strict=True):
             pool.close()
-            for task in lane:
-                building.remove(folder, task.loader.name)
+            for task in queue:
+                build_progress.remove(folder, task.loader.name)
 
 
 def announce(folder: Path, tasks: Sequence[Task], workers: int | None) -> None:
     """Tell readers of the folder how far each task has got, and how long it will take."""
-    for lane in _lanes(tasks, workers or os.cpu_count() or 1):
+    for queue in _queues(tasks, workers or os.cpu_count() or 1):
         left = 1.0
-        for task in lane:
+        for task in queue:
             left += task.seconds_left()
-            building.write(
-                folder, building.Progress(task.loader.name, task.done or 0, math.ceil(left))
+            build_progress.write(
+                folder, build_progress.Progress(task.loader.name, task.done or 0, math.ceil(left))
             )
 
 
-def _lanes(tasks: Sequence[Task], workers: int) -> list[list[Task]]:
-    lanes: list[list[Task]] = [[], []]
+def _queues(tasks: Sequence[Task], workers: int) -> list[list[Task]]:
+    queues: list[list[Task]] = [[], []]
     for task in tasks:
         siblings = map(loader_for, SUBJECT_OF_DATASET[task.loader.name].datasets)
-        lanes[workers > 1 and all(each.processes for each in siblings)].append(task)
-    return lanes
+        queues[workers > 1 and all(each.processes for each in siblings)].append(task)
+    return queues

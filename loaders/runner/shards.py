@@ -11,16 +11,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from kb.workers.call import WorkerDied
-from kb.workers.pool import Pool
+from kb.workers.pool import Pool, WorkerDied
 from kb.workers.worker import JobContext
 from loaders.loader import BuildFailed, Compute, GatherThenCompute, Shard
-from loaders.runner.ledger import Entry
+from loaders.runner.staging import Entry
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from kb.workers.cluster.connection import Cluster
+    from kb.workers.cluster import Cluster
 
 # The shards that go to other processes take very unequal times, so they run well ahead of the
 # writer. On a cluster the finished ones wait in its workers' memory.
@@ -43,7 +42,7 @@ class Layout:
 
 @dataclass(frozen=True)
 class Finished:
-    """A computed shard: its rows by storage table, and its entries for the ledger."""
+    """A computed shard: its rows by storage table, and its entries for the shard log."""
 
     shard: Shard
     rows: dict[str, pa.Table]
@@ -52,7 +51,7 @@ class Finished:
 
 def worker_pool(workers: int) -> Pool[JobContext]:
     """The worker processes of a build. None starts before it is needed."""
-    return Pool(workers, JobContext, niceness=lambda: _NICENESS)
+    return Pool(workers, JobContext, niceness=_NICENESS)
 
 
 def run_local(
@@ -142,7 +141,7 @@ def _portable(
 
 
 def _alone(work: Callable[[], Finished]) -> Finished:
-    """Run one shard at a time: other threads would only fight it for the GIL and the memory."""
+    """Run one shard at a time, since more threads would only compete for the GIL and the memory."""
     with _one_at_a_time:
         return work()
 

@@ -5,24 +5,72 @@ from __future__ import annotations
 import json
 import os
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import duckdb
 
 from kb.core import atomic, errors, resources
 from kb.core.progress import report
-from kb.store.datasets import Damaged, DatasetFile, host
+from kb.store.datasets import Coverage, Damaged, DatasetFile, host
 from kb.store.folder import dataset_path
 from kb.store.quoting import identifier, literal
-from loaders.loader import BuildFailed, Loader
-from loaders.runner import ledger
+from loaders.loader import Bounds, BuildFailed, Loader, widest
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+
+class Entry(NamedTuple):
+    """An entry of the shard log: what one shard added to one table."""
+
+    shard: str
+    bounds: Bounds
+    table_name: str
+    row_count: int
+    unknown_count: int
+    fingerprint: int
+
+
+def read(run_sql: Callable[[str], list[tuple[Any, ...]]]) -> list[Entry]:
+    """The entries of the file that `run_sql` runs statements on."""
+    rows = run_sql("store/ledger.sql")
+    return [Entry(shard, json.loads(bounds), *rest) for shard, bounds, *rest in rows]
+
+
+def begun(entries: Sequence[Entry]) -> dict[str, int]:
+    """Return the least bounds whose plan includes every finished shard."""
+    return widest(*(entry.bounds for entry in entries))
+
+
+def coverage_of(loader: Loader, entries: Sequence[Entry]) -> list[Coverage]:
+    """The rows of the table `coverage` that the shard log supports.
+
+    Raises BuildFailed unless the finished shards are exactly the plan for some bounds.
+    """
+    bounds = begun(entries)
+    planned = {shard.name for shard in loader.plan(bounds)}
+    if odd := sorted(planned ^ {entry.shard for entry in entries}):
+        raise BuildFailed(f"the shard log and the plan disagree on the shard '{odd[0]}'")
+    rows = []
+    for table in loader.tables:
+        own = [entry for entry in entries if entry.table_name == table.name]
+        rows.append(
+            Coverage(
+                table_name=table.name,
+                statement=table.statement(bounds),
+                bounds=bounds,
+                row_count=sum(entry.row_count for entry in own),
+                unknown_count=sum(entry.unknown_count for entry in own),
+                version=loader.format_version,
+                fingerprint=f"{sum(entry.fingerprint for entry in own) % 2**64:016x}",
+            )
+        )
+    return rows
+
 
 # DuckDB 1.1 and later read this storage format, and it costs no space here.
 _STORAGE_VERSION = "v1.0.0"
@@ -84,7 +132,7 @@ class Staging:
             raise Damaged.of(self._loader.name)
 
     def _upgrade(self, published: DatasetFile) -> None:
-        """Start a new file with the rows and the ledger of one of an older format.
+        """Start a new file with the rows and the shard log of one of an older format.
 
         One more entry for each table adds what the upgrade changed in its fingerprint. So a row
         that was wrong before still fails `verify`.
@@ -95,7 +143,7 @@ class Staging:
 
         assert self._loader.upgrade
         report(f"upgrading from format {published.version}", None)
-        entries = ledger.read(published.rows)
+        entries = read(published.rows)
         shard, bounds, *_ = entries[-1]
         with self._starting():
             for storage in dict.fromkeys(each.storage or each.name for each in self._loader.tables):
@@ -107,7 +155,7 @@ class Staging:
                 rows = self._connection.sql(f"FROM {identifier(table.name)}").to_arrow_reader()
                 change = sum(fingerprint(pa.Table.from_batches([batch])) for batch in rows)
                 change -= sum(map(fingerprint, published.batches(table.name)))
-                entries.append(ledger.Entry(shard, bounds, table.name, 0, 0, change % 2**64))
+                entries.append(Entry(shard, bounds, table.name, 0, 0, change % 2**64))
             self._insert("ledger", [entry._asdict() for entry in entries])
 
     @contextmanager
@@ -153,12 +201,12 @@ class Staging:
         """The names of a table's columns, in order."""
         return [name for name, *_ in self.run_sql("store/columns.sql", table=table)]
 
-    def entries(self) -> list[ledger.Entry]:
-        """The ledger's entries."""
-        return ledger.read(self.run_sql)
+    def entries(self) -> list[Entry]:
+        """The shard log's entries."""
+        return read(self.run_sql)
 
-    def commit(self, rows: Mapping[str, pa.Table], entries: Sequence[ledger.Entry]) -> None:
-        """Add rows, by storage table, with their ledger entries: all of it or none."""
+    def commit(self, rows: Mapping[str, pa.Table], entries: Sequence[Entry]) -> None:
+        """Add rows, by storage table, with their shard log entries: all of it or none."""
         with self._transaction():
             for table, added in rows.items():
                 self._connection.from_arrow(added).insert_into(table)
@@ -173,7 +221,7 @@ class Staging:
             for table in self._loader.tables:
                 if table.prune:
                     self._prune(table.name, table.prune)
-            coverage = ledger.coverage(self._loader, self.entries())
+            coverage = coverage_of(self._loader, self.entries())
             for row in coverage:
                 self._check_count(row.table_name, row.row_count)
             self._loader.check(self.run_sql)
@@ -203,7 +251,7 @@ class Staging:
         with self._transaction():
             deleted = self._connection.sql(resources.read(f"sql/{statement}"))
             gone = cast("pa.Table", deleted.to_arrow_table())
-            entry = ledger.Entry(shard, bounds, table, -len(gone), 0, -fingerprint(gone) % 2**64)
+            entry = Entry(shard, bounds, table, -len(gone), 0, -fingerprint(gone) % 2**64)
             self._insert("ledger", [entry._asdict()])
 
     def _check_count(self, table: str, entered: int) -> None:
@@ -211,7 +259,7 @@ class Staging:
             f"SELECT count(*) FROM {identifier(table)}"
         ).fetchall()
         if found != entered:
-            raise BuildFailed(f"{table} has {found:,} rows, and its ledger says {entered:,}")
+            raise BuildFailed(f"{table} has {found:,} rows, and its shard log says {entered:,}")
 
     def _attach(self) -> None:
         self._connection.execute(
@@ -230,7 +278,10 @@ class Staging:
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
-        """A failure leaves the transaction open, and closing the connection rolls it back."""
+        """Run a block in a transaction.
+
+        A failure leaves the transaction open, and closing the connection rolls it back.
+        """
         self._connection.begin()
         yield
         self._connection.commit()

@@ -8,13 +8,12 @@ from pathlib import Path
 
 from kb.core.budget import budget, now
 from kb.core.errors import Error, NotBuilt, OverBudget
-from kb.query import user_tables
-from kb.registry import RECORDS, SUBJECT_OF_DATASET
+from kb.query import derived_tables
+from kb.registry import DERIVED_TABLES, SUBJECT_OF_DATASET
 from kb.store.datasets import Coverage, DatasetFile, Missing, Store, host
 from kb.subject import Recheck, Row
-from loaders.loader import BuildFailed
-from loaders.registry import loader_for
-from loaders.runner import ledger
+from loaders.loader import BuildFailed, loader_for
+from loaders.runner import staging
 
 _MOST_NAMED = 5
 
@@ -39,7 +38,7 @@ def verify(
     # A limit keeps DuckDB from holding all that it has read.
     with host(memory_limit="1GB", temp_directory="") as connection:
         try:
-            file = user_tables.attach(connection, folder, dataset)
+            file = derived_tables.attach(connection, folder, dataset)
             faults = _faults_of_records(folder, file)
         except Missing:
             yield Report(dataset, None, "not built")
@@ -68,16 +67,16 @@ def verify(
 
 
 def _faults_of_records(folder: Path, file: DatasetFile) -> list[str]:
-    """The ways in which coverage does not follow from the ledger, or a loader's check fails."""
-    if file.name in RECORDS:
-        return list(user_tables.derive(Store(folder), RECORDS[file.name]).faults)
+    """The ways in which coverage does not follow from the shard log, or a loader's check fails."""
+    if file.name in DERIVED_TABLES:
+        return list(derived_tables.derive(Store(folder), DERIVED_TABLES[file.name]).faults)
     loader = loader_for(file.name)
     try:
-        entries = ledger.read(file.rows)
+        entries = staging.read(file.rows)
         stored = {each.table_name: each for each in file.coverage}
         faults = [
-            f"the coverage of {derived.table_name} does not follow from the ledger"
-            for derived in ledger.coverage(loader, entries)
+            f"the coverage of {derived.table_name} does not follow from the shard log"
+            for derived in staging.coverage_of(loader, entries)
             if _figures(stored.get(derived.table_name)) != _figures(derived)
         ]
         loader.check(file.rows)
@@ -102,7 +101,7 @@ def _read_through(
     """Count and hash every row, and return those at the places chosen."""
     from loaders.runner.fingerprint import fingerprint
 
-    if file.name in RECORDS:  # nothing was recorded to compare with
+    if file.name in DERIVED_TABLES:  # nothing was recorded to compare with
         report.checked = f"{coverage.row_count:,} rows derived afresh"
         rows = [row for batch in file.batches(coverage.table_name) for row in batch.to_pylist()]
         return [rows[place] for place in chosen if place < len(rows)]

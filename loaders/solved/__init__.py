@@ -1,7 +1,6 @@
 """The dataset `solved`: positions with g = 2, coprime pairs, openings and the cited results."""
 
-from loaders.loader import Bound, Bounds, Compute, Loader, RunSql, Table
-from loaders.published_counts import check_counts
+from loaders.loader import Bound, Bounds, Compute, Loader, RunSql, Table, check_counts
 from loaders.solved.plan import MAX_HALF_GENUS, MAX_PAIR_LIMIT, OPENINGS, shards
 
 
@@ -58,6 +57,6 @@ LOADER = Loader(
     check=_check,
     processes=True,
     standard_seconds=25,
-    # The rows are what the prover reaches with a fixed effort, so a better prover is a new format.
+    # The rows are what the prover reaches with a fixed work, so a better prover is a new format.
     format_version=3,
 )

@@ -1,4 +1,4 @@
-"""The rows of the dataset `solved`. Each shard starts from nothing, and its effort is counted."""
+"""The rows of the dataset `solved`. Each shard starts from nothing, and its work is counted."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -8,28 +8,25 @@ from math import gcd
 import pyarrow as pa
 
 from kb.core.errors import OverBudget
-from kb.sylver import cited, plain
+from kb.sylver import cited, gaps, plain
 from kb.sylver.answer import Answer
+from kb.sylver.compute import finite, infinite
+from kb.sylver.compute.computation import add_known, apply_theorems, describe, unfinished
 from kb.sylver.knowledge import shipped
 from kb.sylver.knowledge.deduction import Knowledge
 from kb.sylver.knowledge.facts import Fact
-from kb.sylver.lookups import play_finite, play_infinite
-from kb.sylver.lookups.compute import apply_theorems
-from kb.sylver.lookups.informed import add_known
-from kb.sylver.lookups.invariants import describe, unfinished
 from kb.sylver.periodicity import costs
 from kb.sylver.position import Position
 from kb.sylver.prover.prover import Prover
 from kb.sylver.search.session import SearchSession, working_in
 from kb.sylver.search.solver import Search
-from kb.sylver.semigroup import gaps
 from loaders.loader import BuildFailed, Compute, Shard
 from loaders.solved.plan import CITED_PARTS, MAX_HALF_GENUS, MAX_PAIR_LIMIT, OPENINGS
 
 _MEMORY = 1 << 30
-# For g > 1, the effort of the last round, in the units of `costs`.
-_FAMILY_EFFORT, _CITED_EFFORT = 2_000_000, 27_000
-_SMALL_OPENING, _SMALL_OPENING_EFFORT, _OPENING_EFFORT = 10, 250_000, 9_000
+# For g > 1, the work of the last round, in the units of `costs`.
+_FAMILY_WORK, _CITED_WORK = 2_000_000, 27_000
+_SMALL_OPENING, _SMALL_OPENING_WORK, _OPENING_WORK = 10, 250_000, 9_000
 # For g = 1, the states for the winning moves, and then for the pairs and the nim-value.
 _FAMILY_STATES, _OTHER_STATES, _STATES_FOR_THE_REST = 200_000_000, 30_000, 60_000
 
@@ -106,7 +103,7 @@ def _answers(positions: Iterable[Position]) -> list[Answer]:
         if position.gcd == 1:
             _search(position, answer)
         elif not answer.winning_moves_complete:
-            play_infinite.play(prover, position, answer, assumed=assumed, most=_effort(position))
+            infinite.play(prover, position, answer, assumed=assumed, most=_work(position))
         _add_citations(position, answer, assumed)
         answers.append(answer)
     return answers
@@ -122,33 +119,39 @@ def _add_citations(position: Position, answer: Answer, assumed: Knowledge) -> No
 
 
 def _in_a_family(position: Position) -> bool:
-    """At the greatest bounds, since a cited position keeps its row as the dataset grows."""
+    """Whether the position is in a family that the dataset covers.
+
+    At the greatest bounds, since a cited position keeps its row as the dataset grows.
+    """
     if position.gcd == 2:
         return (position.reduced.genus or 0) <= MAX_HALF_GENUS
     numbers = position.generators
     return position.gcd == 1 and len(numbers) == 2 and numbers[1] <= MAX_PAIR_LIMIT
 
 
-def _effort(position: Position) -> int:
+def _work(position: Position) -> int:
     if _in_a_family(position):
-        return _FAMILY_EFFORT
+        return _FAMILY_WORK
     if len(position.generators) > 1:
-        return _CITED_EFFORT
-    return _SMALL_OPENING_EFFORT if position.gcd <= _SMALL_OPENING else _OPENING_EFFORT
+        return _CITED_WORK
+    return _SMALL_OPENING_WORK if position.gcd <= _SMALL_OPENING else _OPENING_WORK
 
 
 def _search(position: Position, answer: Answer) -> None:
-    """A search that finishes replaces a theorem, so that the rows can test it."""
+    """Search a position with g = 1, and write the result into its answer.
+
+    A search that finishes replaces a theorem, so that the rows can test it.
+    """
     legal = gaps.sieve(position.generators, costs.WIDEST_SEARCH)
     in_family = _in_a_family(position)
     if not legal or not (in_family or costs.of_search(position) <= 10 * _OTHER_STATES):
         return
     with suppress(OverBudget), working_in(SearchSession(_MEMORY)):
         search = Search(_FAMILY_STATES if in_family else _OTHER_STATES)
-        play_finite.find_outcome(search, legal, answer)
-        play_finite.find_winning_moves(search, legal, answer)
+        finite.find_outcome(search, legal, answer)
+        finite.find_winning_moves(search, legal, answer)
         search.max_states = search.states + _STATES_FOR_THE_REST
-        play_finite.find_the_rest(search, legal, answer)
+        finite.find_the_rest(search, legal, answer)
 
 
 def _row(position: Position, answer: Answer) -> dict[str, object]:

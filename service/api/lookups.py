@@ -13,7 +13,7 @@ from kb.store.folder import last_change
 from kb.subject import Lookup
 from kb.text import jsontext
 from service.backend import Backend
-from service.http import arguments, responses, spool
+from service.http import arguments, responses
 
 # The key under which the shortcut hands Flask a reply or an error, so that nothing is done twice.
 _HANDED_OVER = "cgtkb.handed_over"
@@ -47,7 +47,7 @@ def shortcut(
             reply = _reply(lookup, backend, given, environ)
         except Exception as error:
             return flask(environ | {_HANDED_OVER: error}, start_response)
-        if len(reply.body) > spool.PIECE_BYTES:
+        if len(reply.body) > responses.PIECE_BYTES:
             return flask(environ | {_HANDED_OVER: reply}, start_response)
         start_response(reply.status, reply.headers)
         return [reply.body]

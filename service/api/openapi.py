@@ -11,7 +11,7 @@ from flask import Response
 
 from kb.core.version import __version__
 from kb.subject import Parameter
-from service.http.errors import STATUS
+from service.http.responses import STATUS
 
 _Json = dict[str, Any]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from flask import Flask, Response
 
-from kb.batch.table import SUBJECTS
+from kb.batch.answers import SUBJECTS
 from kb.core.budget import DEFAULT_SECONDS
 from kb.core.version import __version__
 from kb.query.export.formats import FORMATS
@@ -16,7 +16,7 @@ from kb.query.query import DEFAULT_ROWS, DIALECTS, MOST_ROWS, Page
 from kb.query.saved.claims import Verdict
 from kb.query.saved.queries import SavedQuery, named, saved_queries
 from kb.registry import DATASETS, LOOKUPS
-from kb.store import building
+from kb.store import build_progress
 from kb.store.datasets import Missing
 from kb.subject import Parameter
 from kb.text import jsontext
@@ -215,8 +215,8 @@ def _datasets(backend: Backend) -> Response:
 
 def _health(backend: Backend) -> Response:
     if not backend.is_built():
-        left = filter(None, (building.read(backend.store.folder, name) for name in DATASETS))
-        last = max(left, key=attrgetter("seconds_left"), default=building.Progress("", 1, 1))
+        left = filter(None, (build_progress.read(backend.store.folder, name) for name in DATASETS))
+        last = max(left, key=attrgetter("seconds_left"), default=build_progress.Progress("", 1, 1))
         raise Missing.until(last, "the datasets are being built")
     return _json({"status": "ok"})
 

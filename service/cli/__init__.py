@@ -1,75 +1,57 @@
-"""The command line. Each command imports what it needs when it runs, so a lookup starts quickly."""
+"""The command line. A command's module is imported when it is used, so a lookup starts quickly."""
 
 import atexit
 import gc
 import io
 import os
 import sys
-from collections.abc import Callable
-from functools import cache
-from typing import TYPE_CHECKING, Annotated
+from importlib import import_module
+
+import click
 
 from kb.core.version import __version__
-from service.cli.subjects import commands_of, plain_lookup
+from service.cli import lookups
 
-if TYPE_CHECKING:
-    from typer import Typer
-
-# A position such as -3, or a query that starts with a comment, is not a flag.
-_FREE_TEXT = {"ignore_unknown_options": True}
 _OBJECTS_A_COLLECTION = 100_000
+# The module of each command that is no lookup, in the order of the help.
+_MODULES = {
+    "serve": "serving",
+    "build": "building",
+    "status": "building",
+    "verify": "verifying",
+    "solve": "solving",
+    "check": "solving",
+    "sql": "queries",
+    "export": "queries",
+    "query": "queries",
+    "claims": "verifying",
+    "reproduce": "verifying",
+    "batch": "batch",
+    "figure": "figure",
+}
 
 
-@cache
-def _app() -> "Typer":
-    """Every command. This imports typer and all the subjects, which a plain lookup does without."""
-    import typer
+class _LazyGroup(click.Group):
+    """The commands in `_MODULES`, and one for each lookup that a subject declares."""
 
-    from kb.registry import SUBJECTS
-    from service.cli import batch, building, claims, figure, queries, serving, status, verify
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        names = list(_MODULES)
+        place = names.index("solve")
+        return [*names[:place], *lookups.names(), *names[place:]]
 
-    app = typer.Typer(
-        no_args_is_help=True,
-        add_completion=False,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-    )
-
-    app.command()(serving.serve)
-    app.command()(building.build)
-    app.command()(status.status)
-    app.command()(verify.verify)
-    for subject in SUBJECTS:
-        for command in commands_of(subject):
-            app.command(context_settings=_FREE_TEXT)(command)
-    app.command(context_settings=_FREE_TEXT)(queries.sql)
-    app.command(context_settings=_FREE_TEXT)(queries.export)
-    app.command()(queries.query)
-    app.command()(claims.claims)
-    app.command()(verify.reproduce)
-    app.command()(batch.batch)
-    app.command(context_settings=_FREE_TEXT)(figure.figure)
-
-    option = typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
-
-    @app.callback()
-    def cgtkb(_: Annotated[bool, option] = False) -> None:
-        """A knowledge base of combinatorial games."""
-
-    return app
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return lookups.command_named(cmd_name)
+        command: click.Command = getattr(
+            import_module(f"{__name__}.{_MODULES[cmd_name]}"), cmd_name
+        )
+        return command
 
 
-def __getattr__(name: str) -> "Typer":
-    """`app` is made on first use."""
-    if name != "app":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return _app()
-
-
-def _version(asked: bool) -> None:
-    if asked:
-        print(f"cgtkb {__version__}")
-        sys.exit()
+@click.group("cgtkb", cls=_LazyGroup, context_settings={"show_default": True})
+@click.version_option(__version__, message="cgtkb %(version)s", help="Print the version.")
+def app() -> None:
+    """A knowledge base of combinatorial games."""
 
 
 def main() -> None:
@@ -83,17 +65,15 @@ def main() -> None:
     # Importing makes many objects and little garbage. Collecting it took a sixth of a lookup.
     gc.set_threshold(_OBJECTS_A_COLLECTION)
     atexit.register(gc.freeze)  # Nor need anything be collected as the process ends.
-    if lookup := plain_lookup(sys.argv[1:]):
-        sys.exit(_status_of(lookup))
-    _app()(prog_name="cgtkb")
-
-
-def _status_of(command: Callable[[], None]) -> int:
-    """Run a command as typer would, and return its exit status."""
     try:
-        command()
+        # A form such as * or {0|*} is no pattern of file names, on Windows either.
+        app(prog_name="cgtkb", windows_expand_args=False, standalone_mode=False)
         sys.stdout.flush()
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        raise KeyboardInterrupt from None
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
-    return 0
+        sys.exit(1)

@@ -6,66 +6,58 @@ import sys
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from kb.batch import inputs, local
-from kb.batch.table import SUBJECTS
-from kb.core.budget import DEFAULT_SECONDS
+from kb.batch.answers import SUBJECTS
 from kb.core.errors import BadInput, quoted
 from kb.text.messages import counted
-from service.cli.options import Dir, SheetName, assigned
+from service.cli import options
 from service.cli.output import note, printable, reporting_errors
 from service.cli.progress import line_progress
 
 _MOST_NAMED = 25
 
 
+@click.command()
+@click.argument("subject", help=f"One of {', '.join(SUBJECTS)}.")
+@click.argument(
+    "file",
+    type=options.PATH,
+    help="One input on each line, as text, .xlsx or .ods; - for standard input.",
+)
+@click.option(
+    "--column",
+    "columns",
+    metavar="HEADING|N",
+    multiple=True,
+    help="The column of a wider table that holds the inputs. Several are joined into one.",
+)
+@options.sheet
+@options.flag("--keep-columns", "Keep the table's own columns in the answer.")
+@click.option("--play", help="For nim and notakto: normal or misere.")
+@options.flag("--no-citations", "For sylver: rest on no cited result.")
+@options.flag("--no-book", "For sylver: use no result from the book.")
+@click.option("--convention", help="For group: gap reads Dn as the group of order n.")
+@options.parameters("Another parameter of the subject's lookup.")
+@options.budget("Seconds to spend on each line whose answer is not stored.")
+@options.folder
+@options.workers("Lines to compute at once.")
 def batch(
-    subject: Annotated[str, typer.Argument(help=f"One of {', '.join(SUBJECTS)}.")],
-    file: Annotated[
-        Path,
-        typer.Argument(
-            help="One input on each line, as text, .xlsx or .ods; - for standard input."
-        ),
-    ],
-    columns: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--column",
-            metavar="HEADING|N",
-            help="The column of a wider table that holds the inputs. Several are joined into one.",
-        ),
-    ] = None,
-    sheet: SheetName = None,
-    keep_columns: Annotated[
-        bool, typer.Option("--keep-columns", help="Keep the table's own columns in the answer.")
-    ] = False,
-    play: Annotated[str | None, typer.Option(help="For nim and notakto: normal or misere.")] = None,
-    no_citations: Annotated[
-        bool, typer.Option("--no-citations", help="For sylver: rest on no cited result.")
-    ] = False,
-    no_book: Annotated[
-        bool, typer.Option("--no-book", help="For sylver: use no result from the book.")
-    ] = False,
-    convention: Annotated[
-        str | None, typer.Option(help="For group: gap reads Dn as the group of order n.")
-    ] = None,
-    parameters: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--param", metavar="NAME=VALUE", help="Another parameter of the subject's lookup."
-        ),
-    ] = None,
-    budget: Annotated[
-        float, typer.Option(help="Seconds to spend on each line whose answer is not stored.")
-    ] = DEFAULT_SECONDS,
-    folder: Dir = None,
-    workers: Annotated[
-        int | None,
-        typer.Option(min=1, max=1024, help="Lines to compute at once. [default: the cores]"),
-    ] = None,
+    subject: str,
+    file: Path,
+    columns: tuple[str, ...],
+    sheet: str | None,
+    keep_columns: bool,
+    play: str | None,
+    no_citations: bool,
+    no_book: bool,
+    convention: str | None,
+    assignments: tuple[str, ...],
+    seconds: float,
+    folder: Path | None,
+    workers: int | None,
 ) -> None:
     """Answer a list of inputs, as CSV. A bad line gets its error in its row, and exit status 1."""
     with reporting_errors(), ExitStack() as held:
@@ -76,16 +68,16 @@ def batch(
             "convention": convention,
         }
         given = {name: value for name, value in flags.items() if value is not None}
-        for name, value in assigned(parameters):
+        for name, value in options.assigned(assignments):
             if given.setdefault(name, value) != value:
                 raise BadInput(f"{name} is given two values")
         sheets = local.prepare(
             subject,
             file,
             given,
-            columns=columns or (),
+            columns=columns,
             sheet=sheet,
-            budget=budget,
+            budget=seconds,
             folder=folder,
             workers=workers or os.cpu_count() or 1,
         )
@@ -101,7 +93,7 @@ def batch(
         note("The file holds no input.")
     if table.failures:
         note(f"{table.failures:,} of {counted(len(found.inputs), 'line')} failed; see their rows.")
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
 def _say_how_it_was_read(found: inputs.Inputs) -> None:

@@ -1,68 +1,72 @@
-"""The command `build`."""
+"""The commands `build` and `status`."""
 
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Any, get_args
 
-import typer
+import click
 
 from kb.core.errors import BadInput
 from kb.registry import DATASETS
 from kb.store.folder import locate
-from loaders.loader import Bounds, BuildFailed, Loader, Profile
-from loaders.registry import loader_for
-from service.cli.options import Dir, Scheduler, Workers, with_flags
+from kb.text import jsontext
+from loaders.loader import Bounds, BuildFailed, Loader, Profile, loader_for
+from service.cli import options
 from service.cli.output import note, reporting_errors
 
 if TYPE_CHECKING:
-    from kb.workers.cluster.connection import Cluster
+    from kb.workers.cluster import Cluster
     from loaders.runner.schedule import Task
 
 Order = list[tuple[Loader, Bounds]]
-ProfileOption = Annotated[Profile, typer.Option("--profile", help="How much to build.")]
 
 _ONE_COMPUTATION = "solving it is one computation, which ran here; the cluster only made the rows"
 
 
-def with_bounds(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command that takes `**bounds` a flag for each bound of each dataset."""
-    flags: dict[str, object] = {
-        bound.name: Annotated[
-            int | None,
-            typer.Option(bound.flag, help=f"For {name}: {bound.meaning}. [default: by profile]"),
-        ]
-        for name in DATASETS
-        for bound in loader_for(name).bounds
-    }
-    return with_flags(command, flags)
+def with_bounds(command: Any) -> Any:
+    """Give a command that takes `**bounds` --profile, and a flag for each bound of each dataset."""
+    bounds = [(name, bound) for name in DATASETS for bound in loader_for(name).bounds]
+    for name, bound in reversed(bounds):
+        meaning = f"For {name}: {bound.meaning}."
+        command = click.option(bound.flag, type=int, show_default="by profile", help=meaning)(
+            command
+        )
+    profiles = click.Choice(get_args(Profile))
+    return click.option("--profile", type=profiles, default="standard", help="How much to build.")(
+        command
+    )
 
 
+@click.command()
+@click.argument("datasets", nargs=-1, help=f"Any of {', '.join(DATASETS)}. By default, all.")
+@options.workers()
+@options.scheduler
+@options.flag("--rebuild", "Start from nothing. Only this can shrink a dataset.")
+@click.option(
+    "--catalogue",
+    type=options.PATH,
+    metavar="FILE",
+    help="For groups: more orders, as scripts/export_groups.g writes them.",
+)
+@options.folder
 @with_bounds
 def build(
-    datasets: Annotated[
-        list[str] | None, typer.Argument(help=f"Any of {', '.join(DATASETS)}. [default: all]")
-    ] = None,
-    profile: ProfileOption = "standard",
-    workers: Workers = None,
-    scheduler: Scheduler = None,
-    rebuild: Annotated[
-        bool, typer.Option("--rebuild", help="Start from nothing. Only this can shrink a dataset.")
-    ] = False,
-    catalogue: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE", help="For groups: more orders, as scripts/export_groups.g writes them."
-        ),
-    ] = None,
-    folder: Dir = None,
+    datasets: tuple[str, ...],
+    profile: Profile,
+    workers: int | None,
+    scheduler: str | None,
+    rebuild: bool,
+    catalogue: Path | None,
+    folder: Path | None,
     **bounds: int | None,
 ) -> None:
     """Build what is missing. An interrupted build resumes where it stopped."""
-    from kb.workers.cluster.connection import connected
+    from kb.workers.cluster import connected
 
     with reporting_errors():
         wanted = order(datasets or DATASETS, profile, bounds)
@@ -71,7 +75,31 @@ def build(
         with connected(scheduler, note) as cluster:
             succeeded = build_all(locate(folder), wanted, workers, rebuild, cluster)
     if not succeeded:
-        raise typer.Exit(1)
+        sys.exit(1)
+
+
+@click.command()
+@options.as_json
+@options.folder
+def status(as_json: bool, folder: Path | None) -> None:
+    """Say what is stored, and what each table is complete for."""
+    from kb.query.derived_tables import KnowledgeBase
+    from kb.query.overview import overview
+
+    with reporting_errors(as_json):
+        store = KnowledgeBase(folder)
+        held = overview(store)
+    if as_json:
+        print(jsontext.dumps(held))
+        return
+    print(f"Knowledge base: {store.folder}")
+    for table in held.tables:
+        print(
+            f"\n{table.table_name}: {table.row_count:,} rows in the dataset {table.dataset}, "
+            f"format {table.version}, fingerprint {table.fingerprint}\n  {table.statement}"
+        )
+    for each in held.unavailable:
+        print(f"\n{each.dataset}: {each.reason}")
 
 
 def order(datasets: Iterable[str], profile: Profile, flags: Mapping[str, int | None]) -> Order:

@@ -1,32 +1,129 @@
-"""What every command that looks up one object does."""
+"""The commands that look up one object, generated from the subjects' declarations.
 
-from collections.abc import Callable, Mapping
+A lookup's first parameter, and any other that is required, is an argument. The rest are flags.
+"""
+
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from kb.core.budget import DEFAULT_SECONDS, checked_seconds
-from kb.subject import Answer, Lookup
+import click
+
+from kb.core.budget import checked_seconds
+from kb.core.errors import BadInput
+from kb.subject import SUBJECT_NAMES, Lookup, Parameter, Subject, load
 from kb.text import jsontext
-from service.cli.output import reporting_errors
+from service.cli import options
+from service.cli.output import print_report, reporting_errors
 
 
-def look_up(
-    lookup: Lookup[Any, Answer],
-    arguments: Mapping[str, str | None],
-    show: Callable[[Answer], None],
-    budget: float = DEFAULT_SECONDS,
-    as_json: bool = False,
-    folder: Path | None = None,
+def names() -> list[str]:
+    """The name of each lookup's command."""
+    return [lookup.command_name for name in SUBJECT_NAMES for lookup in load(name).lookups]
+
+
+def command_named(name: str) -> click.Command | None:
+    """The command of a lookup.
+
+    Subjects are slow to import, so one with the same initial is tried first.
+    """
+    for subject in map(load, sorted(SUBJECT_NAMES, key=lambda each: each[:1] != name[:1])):
+        for lookup in subject.lookups:
+            if lookup.command_name == name:
+                return _command(subject, lookup)
+    return None
+
+
+def _command(subject: Subject, lookup: Lookup[Any, Any]) -> click.Command:
+    first, *others = lookup.parameters
+    later = [each for each in others if each.required]
+    # An upload may stand in for the first argument, and a flag for a later one.
+    is_needed = first.required and not lookup.upload
+    count = 1 if later else -1
+    declared = [click.argument(first.name, nargs=count, required=is_needed, help=_help(first))]
+    declared += (
+        click.argument(f"{x.name}_word", metavar=x.name.upper(), required=False, help=_help(x))
+        for x in later
+    )
+    declared += (flag_for(each) for each in others if each.name != lookup.upload)
+    if lookup.upload:
+        name = "--file" if lookup.upload == first.name else f"--{lookup.upload}"
+        meaning = (
+            f"A file with the {lookup.upload}: text, CSV, .xlsx or .ods; - for standard input."
+        )
+        declared += click.option(name, "file", type=options.PATH, help=meaning), options.sheet
+    if lookup.latex:
+        declared.append(options.flag("--latex", "Print a LaTeX table."))
+    seconds = lookup.command_seconds or lookup.default_seconds
+    meaning = "Seconds to spend when the answer is not stored." if seconds else "Seconds to search."
+    declared += options.budget(meaning, seconds), options.as_json, options.folder
+    callback = partial(_look_up, subject, lookup)
+    command = options.FreeText(lookup.command_name, callback=callback, help=lookup.summary)
+    for declare in declared:
+        declare(command)
+    return command
+
+
+def flag_for(parameter: Parameter, meaning: str | None = None) -> options.Decorator:
+    """The flag for a parameter. `text_of` turns its value into what the lookup takes."""
+    name, meaning = parameter.name.replace("_", "-"), meaning or _help(parameter)
+    if parameter.is_flag:
+        return click.option(f"--{name}/--no-{name}", default=None, help=meaning)
+    return click.option(f"--{name}", multiple=bool(parameter.separator), help=meaning)
+
+
+def text_of(parameter: Parameter, value: object) -> str | None:
+    """The text of a flag's value or of an argument's words, or None if it was not given."""
+    if isinstance(value, tuple):
+        return (parameter.separator or " ").join(value) if value else None
+    return None if value is None else str(value).lower() if parameter.is_flag else str(value)
+
+
+def _help(parameter: Parameter) -> str:
+    text = parameter.description[0].upper() + parameter.description[1:]
+    is_plain = parameter.is_flag or parameter.example in parameter.description
+    return f"{text}." if is_plain else f"{text}, as in '{parameter.example}'."
+
+
+def _look_up(
+    subject: Subject,
+    lookup: Lookup[Any, Any],
+    *,
+    seconds: float,
+    as_json: bool,
+    folder: Path | None,
+    latex: bool = False,
+    **values: Any,
 ) -> None:
-    """Print the answer by `show`, or as JSON. An argument that is None was not given."""
     with reporting_errors(as_json):
-        given = {name: text for name, text in arguments.items() if text is not None}
-        question, seconds = lookup.question(given), checked_seconds(budget)
+        given = _arguments(lookup, values)
+        question, seconds = lookup.question(given), checked_seconds(seconds)
 
         from kb.store.datasets import BriefStore
 
         answer = lookup.answer(question, BriefStore(folder), seconds)
         if as_json:
             print(jsontext.dumps(answer))
+        elif latex and lookup.latex:
+            print(lookup.latex(answer), end="")
         else:
-            show(answer)
+            print_report(subject, answer, [name for name in given if given[name] == "true"])
+
+
+def _arguments(lookup: Lookup[Any, Any], values: dict[str, Any]) -> dict[str, str]:
+    """The lookup's arguments, from the values that click has read."""
+    given = {}
+    for each in lookup.parameters:
+        texts = [text_of(each, values.get(key)) for key in (each.name, f"{each.name}_word")]
+        if None not in texts:
+            raise BadInput(f"the {each.name} is given twice")
+        for text in texts:
+            if text is not None:
+                given[each.name] = text
+    if lookup.upload and values["file"]:
+        from kb.text import workbook
+
+        typed = [given[lookup.upload]] if lookup.upload in given else []
+        read = workbook.read_text(values["file"], values["sheet"])
+        given[lookup.upload] = "\n".join([*typed, read])
+    return given

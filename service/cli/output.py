@@ -1,11 +1,13 @@
 """Results for a terminal, and errors with their exit status."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from kb.core.errors import Busy, Error, NotBuilt, OverBudget
-from service import bodies
+from kb.subject import Subject
+from kb.text import jsontext
+from kb.text.report import Facts, Sketch, Table
 
 
 @contextmanager
@@ -14,7 +16,7 @@ def reporting_errors(as_json: bool = False) -> Iterator[None]:
     try:
         yield
     except Error as error:
-        note(bodies.error(error.code, str(error)) if as_json else f"error: {error}")
+        note(jsontext.error_body(error.code, str(error)) if as_json else f"error: {error}")
         raise SystemExit(1 if isinstance(error, (NotBuilt, OverBudget, Busy)) else 2) from None
     except BrokenPipeError:
         raise
@@ -53,3 +55,19 @@ def print_columns(rows: Sequence[Sequence[str]]) -> None:
     widths = [min(max(map(len, column)), 80) for column in zip(*cells, strict=True)]
     for row in cells:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def print_report(subject: Subject, answer: object, flags: Collection[str] = ()) -> None:
+    """Print an answer in its subject's words. `flags` ask for the tables that need one."""
+    for part in subject.report(answer, lambda label, _: label).parts:
+        match part:
+            case str():
+                print(*map(printable, part.split("\n")), sep="\n")
+            case Facts(rows):
+                print_columns([(name, "unknown" if x is None else str(x)) for name, x in rows])
+            case Table(headings, rows, flag) if flag is None or flag in flags:
+                print()
+                print_columns([headings, *rows])
+            case Sketch(rows):
+                print()
+                print_columns(rows)

@@ -1,127 +1,139 @@
 """The commands `sql`, `export` and `query`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
 from kb.core.errors import BadInput
 from kb.query.export.formats import FORMATS, LatexStyle
 from kb.query.query import DEFAULT_ROWS, DIALECTS, Query
+from kb.query.saved import files, queries
 from kb.store.folder import locate
 from kb.text import jsontext
-from service.cli.options import MEMORY_MB, Dir, Json, Memory, assigned
+from service.cli import options, results
 from service.cli.output import note, print_columns, reporting_errors
 
-_Text = Annotated[str | None, typer.Argument(metavar="QUERY", help="One query.")]
-_File = Annotated[
-    Path | None, typer.Option(help="Read the query from this file, or from standard input for -.")
-]
-_Parameters = Annotated[
-    list[str] | None,
-    typer.Option("--param", metavar="NAME=VALUE", help="The value of $NAME. Repeat it for each."),
-]
-_Dialect = Annotated[str, typer.Option(help=f"One of {', '.join(DIALECTS)}.")]
-_Format = Annotated[str, typer.Option("--format", help=f"table, or one of {', '.join(FORMATS)}.")]
-_Limit = Annotated[
-    str | None,
-    typer.Option(
-        metavar="N",
-        help=f"The most rows. [default: {DEFAULT_ROWS} for a table or --json, else every row]",
-    ),
-]
-_Fit = Annotated[
-    bool, typer.Option(help="For LaTeX: whether to fit the table to an article's page.")
-]
-_MathHeadings = Annotated[
-    bool, typer.Option("--math-headings", help="For LaTeX: set $...$ in a heading as mathematics.")
-]
+_text = click.argument("text", metavar="QUERY", required=False, help="One query.")
+_file = click.option(
+    "--file", type=options.PATH, help="Read the query from this file, or from standard input for -."
+)
+_parameters = options.parameters("The value of $NAME. Repeat it for each.")
+_dialect = click.option("--dialect", default=DIALECTS[0], help=f"One of {', '.join(DIALECTS)}.")
+_format = click.option(
+    "--format", "form", default="table", help=f"table, or one of {', '.join(FORMATS)}."
+)
+_limit = click.option(
+    "--limit",
+    metavar="N",
+    show_default=f"{DEFAULT_ROWS} for a table or --json, else every row",
+    help="The most rows.",
+)
+_fit = click.option(
+    "--fit/--no-fit", default=True, help="For LaTeX: whether to fit the table to an article's page."
+)
+_math_headings = options.flag(
+    "--math-headings", "For LaTeX: set $...$ in a heading as mathematics."
+)
 _OUT = "The file to write. Its extension gives the format."
 
 
+@click.command(cls=options.FreeText)
+@_text
+@_file
+@_format
+@_parameters
+@_dialect
+@_limit
+@_fit
+@_math_headings
+@options.query_memory
+@options.as_json
+@options.folder
 def sql(
-    text: _Text = None,
-    file: _File = None,
-    form: _Format = "table",
-    parameters: _Parameters = None,
-    dialect: _Dialect = DIALECTS[0],
-    limit: _Limit = None,
-    fit: _Fit = True,
-    math_headings: _MathHeadings = False,
-    memory: Memory = MEMORY_MB,
-    as_json: Json = False,
-    folder: Dir = None,
+    form: str,
+    limit: str | None,
+    fit: bool,
+    math_headings: bool,
+    memory: int,
+    as_json: bool,
+    folder: Path | None,
+    **asked: Any,
 ) -> None:
     """Run a query and print its rows."""
-    from service.cli import results
-
     style = LatexStyle(fit, math_headings)
     with reporting_errors(as_json), results.one_worker(folder, memory) as pool:
-        results.show(pool, _given(text, file, parameters, dialect), form, limit, as_json, style)
+        results.show(pool, _given(**asked), form, limit, as_json, style)
 
 
+@click.command(cls=options.FreeText)
+@_text
+@click.option("--out", type=options.PATH, required=True, help=_OUT)
+@_file
+@click.option("--format", "form", help="The format, when the extension does not give it.")
+@_parameters
+@_dialect
+@_fit
+@_math_headings
+@options.query_memory
+@options.folder
 def export(
-    out: Annotated[Path, typer.Option(help=_OUT)],
-    text: _Text = None,
-    file: _File = None,
-    form: Annotated[
-        str | None,
-        typer.Option("--format", help="The format, when the extension does not give it."),
-    ] = None,
-    parameters: _Parameters = None,
-    dialect: _Dialect = DIALECTS[0],
-    fit: _Fit = True,
-    math_headings: _MathHeadings = False,
-    memory: Memory = MEMORY_MB,
-    folder: Dir = None,
+    out: Path,
+    form: str | None,
+    fit: bool,
+    math_headings: bool,
+    memory: int,
+    folder: Path | None,
+    **asked: Any,
 ) -> None:
     """Write a query's whole result to a file. A failure leaves an existing file as it was."""
-    from service.cli import results
-
     style = LatexStyle(fit, math_headings)
     with reporting_errors():
-        given = _given(text, file, parameters, dialect)
-        results.save(folder, memory, given, out, form, style, file)
+        results.save(folder, memory, _given(**asked), out, form, style, asked["file"])
 
 
 def _given(
-    text: str | None, file: Path | None, parameters: list[str] | None, dialect: str
+    text: str | None, file: Path | None, assignments: tuple[str, ...], dialect: str
 ) -> Query:
-    from kb.query.saved import files, queries
-
     if text is None and file:
-        return queries.query_in(file, assigned(parameters), dialect)
+        return queries.query_in(file, options.assigned(assignments), dialect)
     if text is None or file:
         raise BadInput("give the query either as an argument or in a --file")
     if files.is_file_name(text) and len(text.split()) == 1:
         raise BadInput(f"to run the query in a file, write --file {text}")
-    return Query.of(text, assigned(parameters), dialect)
+    return Query.of(text, options.assigned(assignments), dialect)
 
 
+@click.command()
+@click.argument(
+    "name",
+    required=False,
+    help="A saved query, or a file that ends in .sql. Without it, they are listed.",
+)
+@_parameters
+@_format
+@click.option("--out", type=options.PATH, help=_OUT)
+@_limit
+@options.flag("--sql", "Print the query and its parameters, and run nothing.", "show_sql")
+@_fit
+@_math_headings
+@options.query_memory
+@options.as_json
+@options.folder
 def query(
-    name: Annotated[
-        str | None,
-        typer.Argument(
-            help="A saved query, or a file that ends in .sql. Without it, they are listed."
-        ),
-    ] = None,
-    parameters: _Parameters = None,
-    form: _Format = "table",
-    out: Annotated[Path | None, typer.Option(help=_OUT)] = None,
-    limit: _Limit = None,
-    show_sql: Annotated[
-        bool, typer.Option("--sql", help="Print the query and its parameters, and run nothing.")
-    ] = False,
-    fit: _Fit = True,
-    math_headings: _MathHeadings = False,
-    memory: Memory = MEMORY_MB,
-    as_json: Json = False,
-    folder: Dir = None,
+    name: str | None,
+    assignments: tuple[str, ...],
+    form: str,
+    out: Path | None,
+    limit: str | None,
+    show_sql: bool,
+    fit: bool,
+    math_headings: bool,
+    memory: int,
+    as_json: bool,
+    folder: Path | None,
 ) -> None:
     """Run a saved query, or list them."""
-    from kb.query.saved import files, queries
-    from service.cli import results
-
     style = LatexStyle(fit, math_headings)
     with reporting_errors(as_json):
         if name is None:
@@ -129,7 +141,7 @@ def query(
             return
         is_file = files.is_file_name(name)
         chosen = queries.in_file(Path(name)) if is_file else queries.named(name, locate(folder))
-        bound = chosen.query(assigned(parameters))
+        bound = chosen.query(options.assigned(assignments))
         if show_sql:
             print(f"-- {chosen.title}. {chosen.description}")
             for each in chosen.parameters:
@@ -148,9 +160,7 @@ def query(
 
 
 def _list_saved(folder: Path, as_json: bool) -> None:
-    from kb.query.saved.queries import saved_queries
-
-    listed = list(saved_queries(folder).values())
+    listed = list(queries.saved_queries(folder).values())
     if as_json:
         print(jsontext.dumps({"queries": listed}))
         return

@@ -12,14 +12,14 @@ from pathlib import Path
 
 from kb.core.errors import BadInput, DiskFull
 from kb.query import jobs
-from kb.query.context import QueryPool, query_pool
 from kb.query.export import download, formats
 from kb.query.export.download import Download
 from kb.query.export.formats import Export, LatexStyle
+from kb.query.jobs import QueryPool, query_pool
 from kb.query.query import DEFAULT_ROWS, Page, Query, Written, row_limit
 from kb.store.folder import locate, output_path
 from kb.text.messages import counted
-from kb.workers.limits import ResourceLimits
+from kb.workers.worker import ResourceLimits
 from service.cli.output import note, note_coverage, print_columns
 
 _ANY_DISK = 1 << 50

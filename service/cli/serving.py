@@ -1,106 +1,93 @@
 """The command `serve`."""
 
+from dataclasses import fields
 from functools import partial
-from typing import Annotated
+from pathlib import Path
+from typing import Any
 
-import typer
+import click
 
 from kb.registry import DATASETS
 from kb.store.folder import locate
-from service.cli.building import ProfileOption, announced, order, with_bounds
-from service.cli.options import Dir, Workers
+from loaders.loader import Profile
+from service.cli import options
+from service.cli.building import announced, order, with_bounds
 from service.cli.output import reporting_errors
 from service.settings import Settings
 
 _A_DAY = 86_400
 
 
-def _seconds(meaning: str) -> object:
-    return typer.Option(metavar="SECONDS", min=0, max=_A_DAY, help=meaning)
+def _seconds(name: str, setting: str, meaning: str) -> options.Decorator:
+    default = getattr(Settings, setting)
+    kind = click.IntRange(1, _A_DAY) if setting == "stall_seconds" else click.FloatRange(0, _A_DAY)
+    return click.option(name, setting, metavar="SECONDS", type=kind, default=default, help=meaning)
 
 
-def _megabytes(least: int, meaning: str) -> object:
-    return typer.Option(metavar="MB", min=least, max=1 << 30, help=meaning)
+def _count(name: str, default: int | str, meaning: str) -> options.Decorator:
+    """A number of processes. A default that is a text says how the number is chosen."""
+    given: Any = {"show_default" if isinstance(default, str) else "default": default}
+    return click.option(name, type=click.IntRange(1, 256), help=meaning, **given)
 
 
+@click.command()
+@click.option("--host", default="127.0.0.1", help="The address to listen on.")
+@click.option("--port", type=click.IntRange(1, 65535), default=8000, help="The port to listen on.")
+@options.workers()
+@options.flag("--no-build", "Serve what is there, and build nothing.")
+@_count(
+    "--web-processes", "one a core, up to 16", "Processes that answer stored lookups and pages."
+)
+@_count("--query-workers", Settings.query_workers, "Queries and table pages to run at once.")
+@_count("--long-workers", "--query-workers", "Computed lookups, exports and claims to run at once.")
+@click.option(
+    "--nice",
+    "niceness",
+    type=click.IntRange(0, 19),
+    default=10,
+    help="How far to lower the priority of long work.",
+)
+@_seconds("--queue-timeout", "queue_seconds", "How long a request may wait for a worker.")
+@_seconds(
+    "--stream-after",
+    "stream_after_seconds",
+    "An export that takes longer is sent while it is written.",
+)
+@_seconds("--query-timeout", "query_seconds", "The time for a query.")
+@_seconds("--export-timeout", "export_seconds", "The time for an export.")
+@_seconds("--stall-timeout", "stall_seconds", "How long a client may stop reading.")
+@_seconds("--max-budget", "max_budget", "The cap on a lookup's budget.")
+@options.megabytes(
+    "--query-memory", "The memory for a query or an export.", Settings.query_memory_mb
+)
+@options.megabytes(
+    "--query-disk",
+    "The disk for an export's file, and for a query's spilled data.",
+    Settings.query_disk_mb,
+    least=1,
+)
+@options.folder
 @with_bounds
 def serve(
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8000,
-    profile: ProfileOption = "standard",
-    workers: Workers = None,
-    no_build: Annotated[
-        bool, typer.Option("--no-build", help="Serve what is there, and build nothing.")
-    ] = False,
-    web_processes: Annotated[
-        int | None,
-        typer.Option(
-            min=1,
-            max=256,
-            help="Processes that answer stored lookups and pages. [default: one a core, up to 16]",
-        ),
-    ] = None,
-    query_workers: Annotated[
-        int, typer.Option(min=1, max=256, help="Queries and table pages to run at once.")
-    ] = Settings.query_workers,
-    long_workers: Annotated[
-        int | None,
-        typer.Option(
-            min=1,
-            max=256,
-            help="Computed lookups, exports and claims to run at once. [default: --query-workers]",
-        ),
-    ] = None,
-    nice: Annotated[
-        int,
-        typer.Option(min=0, max=19, help="How far to lower the priority of long work."),
-    ] = 19,
-    queue_timeout: Annotated[
-        float, _seconds("How long a request may wait for a worker.")
-    ] = Settings.queue_seconds,
-    stream_after: Annotated[
-        float, _seconds("An export that takes longer is sent while it is written.")
-    ] = Settings.stream_after_seconds,
-    query_timeout: Annotated[float, _seconds("The time for a query.")] = Settings.query_seconds,
-    export_timeout: Annotated[float, _seconds("The time for an export.")] = Settings.export_seconds,
-    stall_timeout: Annotated[
-        int,
-        typer.Option(
-            metavar="SECONDS", min=1, max=_A_DAY, help="How long a client may stop reading."
-        ),
-    ] = Settings.stall_seconds,
-    max_budget: Annotated[float, _seconds("The cap on a lookup's budget.")] = Settings.max_budget,
-    query_memory: Annotated[
-        int, _megabytes(128, "The memory for a query or an export.")
-    ] = Settings.query_memory_mb,
-    query_disk: Annotated[
-        int, _megabytes(1, "The disk for an export's file, and for a query's spilled data.")
-    ] = Settings.query_disk_mb,
-    folder: Dir = None,
-    **bounds: int | None,
+    host: str,
+    port: int,
+    profile: Profile,
+    workers: int | None,
+    no_build: bool,
+    query_memory: int,
+    query_disk: int,
+    folder: Path | None,
+    **flags: Any,
 ) -> None:
     """Answer over HTTP, and meanwhile build what is missing."""
     from service import server
 
+    chosen = {each.name: flags.pop(each.name) for each in fields(Settings) if each.name in flags}
     with reporting_errors():
         folder = locate(folder)
-        wanted = order(DATASETS, profile, bounds)
+        wanted = order(DATASETS, profile, flags)
         address = server.free_address(host, port)
-    settings = Settings(
-        folder=folder,
-        query_workers=query_workers,
-        query_seconds=query_timeout,
-        export_seconds=export_timeout,
-        stall_seconds=stall_timeout,
-        max_budget=max_budget,
-        query_memory_mb=query_memory,
-        query_disk_mb=query_disk,
-        long_workers=long_workers,
-        queue_seconds=queue_timeout,
-        stream_after_seconds=stream_after,
-        web_processes=web_processes,
-        niceness=nice,
-    )
+    settings = Settings(folder, query_memory_mb=query_memory, query_disk_mb=query_disk, **chosen)
     server.run(
         settings, address, port, partial(announced, folder, [] if no_build else wanted, workers)
     )

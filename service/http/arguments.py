@@ -1,10 +1,15 @@
 """A request's parameters as texts, whether they came in the URL, a form or JSON."""
 
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
+from typing import IO
 
-from flask import current_app, request
+from flask import Request, current_app, request
+from werkzeug.exceptions import LengthRequired, RequestEntityTooLarge
+from werkzeug.utils import cached_property
+from werkzeug.wsgi import get_input_stream
 
 from kb.core.budget import DEFAULT_SECONDS, checked_seconds
 from kb.core.errors import BadInput, quoted
@@ -16,6 +21,28 @@ from kb.query.saved import queries
 from kb.text import workbook
 from kb.text.flags import truth
 from kb.text.spreadsheet import Grid
+
+
+class WholeRequest(Request):
+    """A request whose body is read whole, or refused.
+
+    granian ends a body where its sender stopped, with no sign, which would make a different query
+    or a shorter list. Only a declared length shows that, so a body without one is refused.
+    """
+
+    @cached_property
+    def stream(self) -> IO[bytes]:
+        limit, declared = self.max_content_length or 0, self.content_length or 0
+        with current_app.extensions["cgtkb"].uploads.slot():
+            body = get_input_stream(self.environ, max_content_length=limit + 1).read()
+        if len(body) > limit:
+            raise RequestEntityTooLarge
+        if self.content_length is None and (body or "Transfer-Encoding" in self.headers):
+            raise LengthRequired
+        if len(body) < declared:
+            raise BadInput(f"the request's body ended after {len(body):,} of {declared:,} bytes")
+        return io.BytesIO(body)
+
 
 _PARAMETER = "param."
 # The file, with room for the form around it.
@@ -42,7 +69,7 @@ def read_with_file(upload: str | None) -> tuple[dict[str, str], Grid | str | Non
     file = given.pop(upload, None) if upload else None
     arguments = {name: value for name, value in given.items() if isinstance(value, str)}
     if isinstance(file, bytes):
-        with current_app.extensions["cgtkb"].uploads.place():
+        with current_app.extensions["cgtkb"].uploads.slot():
             return arguments, workbook.load(file, arguments.get("sheet"))
     return arguments, file
 

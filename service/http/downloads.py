@@ -11,8 +11,7 @@ from typing import Any
 from flask import Response, request
 
 from kb.batch import inputs
-from kb.batch.answering import Answerer
-from kb.batch.table import AnswerSheet, lookup_for
+from kb.batch.answers import Answerer, AnswerSheet, lookup_for
 from kb.core.errors import BadInput, Busy, Error, OverBudget
 from kb.query.export.download import Download
 from kb.query.export.formats import FORMATS, Export
@@ -20,7 +19,7 @@ from kb.subject import Lookup
 from kb.text import flags, jsontext
 from kb.text.spreadsheet import Grid
 from service.backend import Backend
-from service.http import arguments, responses, spool
+from service.http import arguments, responses
 
 _FLUSH_SECONDS = 0.2
 _CHUNK_BYTES = 1 << 20
@@ -35,7 +34,7 @@ class CutShort(Exception):
 def export(backend: Backend, wanted: Export, name: str = "cgtkb") -> Response:
     """The response that carries an export."""
     with ExitStack() as held:
-        held.enter_context(backend.long_requests.place())
+        held.enter_context(backend.long_requests.slot())
         download = Download(backend.pool, wanted, backend.settings.export_seconds)
         held.enter_context(closing(download))
         # An export that is ready this soon is sent with its length and its number of rows.
@@ -81,9 +80,9 @@ def answers(
         raise OverBudget(f"the batch passed its limit of {allowed:g} s; send this line again")
 
     read, compute = partial(in_time, backend.stored), partial(in_time, backend.computed)
-    answerer = Answerer(backend.store, read, compute, backend.settings.long_lane)
+    answerer = Answerer(backend.store, read, compute, backend.settings.long_pool_size)
     with ExitStack() as held:
-        held.enter_context(backend.long_requests.place())
+        held.enter_context(backend.long_requests.slot())
         table = AnswerSheet(lookup, given, answerer)
         found = inputs.read(listed, lookup, columns)
         headers = {
@@ -95,7 +94,7 @@ def answers(
         keep = flags.truth(given.get("keep_columns"), "keep_columns", default=False)
         chunks = _gathered(table.lines(found.inputs, found.headings if keep else ()))
         if not _is_chunked():
-            file = spool.saved(chunks, held, backend.settings.query_disk_mb << 20)
+            file = responses.saved(chunks, held, backend.settings.query_disk_mb << 20)
             headers["Content-Length"] = str(os.fstat(file.fileno()).st_size)
             chunks = iter(partial(file.read, _CHUNK_BYTES), b"")
         response = responses.file(chunks, lookup.route, FORMATS["csv"], headers)
@@ -117,7 +116,7 @@ def _aborting(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _gathered(lines: Iterable[str]) -> Iterator[bytes]:
-    """Lines joined into chunks, since a chunk for each row would cost more than the row."""
+    """Join lines into chunks, since sending each row alone would cost more than making it."""
     waiting, sent = [], time.monotonic()
     for line in lines:
         waiting.append(line)

@@ -1,4 +1,4 @@
-"""Where each page lives, and sending other spellings there."""
+"""The address of each page, and redirects to it from other spellings."""
 
 from __future__ import annotations
 
@@ -72,7 +72,7 @@ def api(route: str, **arguments: object) -> Address:
 
 
 def insist_on(address: Address, given: Mapping[str, str]) -> None:
-    """Redirect unless this is the address asked for. Arguments that it does not name are kept."""
+    """Redirect to this address unless it is the one requested. Other arguments are kept."""
     named = address.arguments
     if request.path == address.path and all(given.get(key) == named[key] for key in named):
         return
@@ -82,5 +82,5 @@ def insist_on(address: Address, given: Mapping[str, str]) -> None:
 
 
 def go_to(address: Address | str) -> NoReturn:
-    """Redirect, and leave the view."""
+    """Abort the view with a redirect."""
     abort(redirect(str(address), 303))

@@ -10,9 +10,9 @@ from typing import Any
 from flask import Response, request
 
 from kb.batch import inputs
-from kb.batch.header import ColumnNeeded
+from kb.batch.answers import field_readers, lookup_for
+from kb.batch.inputs import ColumnNeeded
 from kb.batch.rows import Input
-from kb.batch.table import field_readers, lookup_for
 from kb.core.budget import DEFAULT_SECONDS
 from kb.core.errors import BadInput, Error
 from kb.registry import GAMES
@@ -22,7 +22,7 @@ from kb.text.spreadsheet import Grid
 from kb.text.workbook import SheetNeeded
 from service.backend import Backend
 from service.http import arguments, downloads
-from service.http.errors import STATUS
+from service.http.responses import STATUS
 from service.pages.addresses import LONGEST_LINK, Address, typed
 from service.pages.failures import TITLES
 from service.pages.rendering import render
@@ -48,9 +48,9 @@ class _Picker:
         width = min(max(map(len, [self.headings, *self.rows])), _COLUMNS_TO_PICK_FROM)
         folded = [heading.casefold() for heading in self.headings]
         names = [str(number) for number in range(1, width + 1)]
-        for place, name in enumerate(folded[:width]):
+        for slot, name in enumerate(folded[:width]):
             if name and not name.isdigit() and name.isprintable() and folded.count(name) == 1:
-                names[place] = name
+                names[slot] = name
         return names
 
 
@@ -125,7 +125,7 @@ def _answer(
     columns = [value for name, value in given.items() if name.startswith("column.")]
     given = {name: value for name, value in given.items() if value.strip()}
     options = {each.name: given[each.name] for each in lookup.parameters[1:] if each.name in given}
-    with backend.long_requests.place():
+    with backend.long_requests.slot():
         found = inputs.read(listed, lookup, columns)
         rows = [each.cells for each in found.inputs[:_ROWS_TO_PICK_FROM]]
         if found.picked or any(len(row) > 1 for row in rows):
@@ -142,7 +142,7 @@ def _answer(
     if given.get("download") in ("csv", run.question):
         return downloads.answers(backend, lookup, given, listed, columns)
     run.has_changed = "download" in given
-    with backend.long_requests.place():
+    with backend.long_requests.slot():
         readers = field_readers(lookup)
         shown = {name: readers[name] for name in (*game.chief(list(readers)), *_BASIS)}
         deadline = time.monotonic() + _SECONDS

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from flask import Response
 
 from kb.core.errors import Busy, Error
-from kb.drawing.chart import Column
-from kb.drawing.picker import Picker, picker
+from kb.drawing.chart import Column, Picker, picker
 from kb.query.browse import editor
 from kb.query.overview import overview
 from kb.query.query import DEFAULT_ROWS, DIALECTS, Query
@@ -16,7 +15,7 @@ from kb.registry import DATASETS, FUNCTIONS
 from kb.text.flags import whole_number
 from service.backend import Backend
 from service.http import arguments, downloads
-from service.http.errors import STATUS
+from service.http.responses import STATUS
 from service.pages.addresses import LONGEST_LINK, Address, api
 from service.pages.cells import Result
 from service.pages.failures import TITLES

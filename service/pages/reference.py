@@ -8,7 +8,7 @@ from flask import Response
 
 from kb.core import limits
 from service.backend import Backend
-from service.http.errors import STATUS
+from service.http.responses import STATUS
 from service.pages.rendering import render
 
 _Schema = dict[str, Any]

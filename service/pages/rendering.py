@@ -1,4 +1,4 @@
-"""Filling a template, under a policy that lets no text become markup or script."""
+"""Rendering templates, with autoescaping and a content security policy."""
 
 import hashlib
 import re

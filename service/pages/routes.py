@@ -10,7 +10,7 @@ from kb.registry import GAMES, LOOKUPS
 from service.backend import Backend
 from service.pages import batch, claims, console, home, reference, tables
 from service.pages.rendering import FOLDER, HEADERS
-from service.pages.subjects import generic, groups, misere, nim, sylver
+from service.pages.subjects import common, groups, misere, nim, sylver
 
 _YEAR = 365 * 24 * 3600
 
@@ -50,7 +50,7 @@ def register(app: Flask, backend: Backend, api: Callable[[], dict[str, Any]]) ->
     """Add every page to the application. `api` returns the OpenAPI description."""
     pages = _PAGES | {"/api": partial(reference.page, api)}
     for route, lookup in LOOKUPS.items():
-        pages[f"/{route}"] = _OWN_PAGES.get(route) or partial(generic.page, lookup)
+        pages[f"/{route}"] = _OWN_PAGES.get(route) or partial(common.page, lookup)
         if route in GAMES and GAMES[route].path:
             pages[f"/{route}/<path:text>"] = pages[f"/{route}"]
     views: dict[str, _View] = {

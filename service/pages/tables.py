@@ -14,7 +14,7 @@ from kb.text.flags import whole_number
 from kb.text.messages import did_you_mean
 from service.backend import Backend
 from service.http import downloads
-from service.http.errors import STATUS
+from service.http.responses import STATUS
 from service.pages.addresses import Address, go_to
 from service.pages.cells import Result
 from service.pages.rendering import render

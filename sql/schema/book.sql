@@ -17,5 +17,5 @@ COMMENT ON COLUMN sylver_book.winning_moves IS 'The winning moves that the proof
 COMMENT ON COLUMN sylver_book.command IS 'The command that proved it and wrote the row, in a checkout of cgtkb.';
 COMMENT ON COLUMN sylver_book.cpu_seconds IS 'The processor time of the proof, without that of any check.';
 COMMENT ON COLUMN sylver_book.memory_mb IS 'The most memory that the process held during the proof.';
-COMMENT ON COLUMN sylver_book.checked IS 'independent if a certificate was verified with none of the solver''s code, kernels if a part was run again by the solver''s kernels, NULL if none was checked.';
+COMMENT ON COLUMN sylver_book.checked IS 'independent if a certificate was verified with none of the solver''s code, NULL if none was checked.';
 COMMENT ON COLUMN sylver_book.published IS 'A source that states the result; NULL if we know of none.';

@@ -7,8 +7,7 @@ import pytest
 import kb
 from kb.registry import DATASETS
 from kb.store.datasets import Store
-from loaders.loader import widest
-from loaders.registry import loader_for
+from loaders.loader import loader_for, widest
 from loaders.runner.build import build
 from tests.compatibility.archives import assert_rows_as_recorded, unpacked
 

@@ -13,7 +13,7 @@ import kb
 from kb.groups import lookup
 from kb.store.datasets import Store
 from loaders.groups import LOADER, rows
-from loaders.registry import loader_for
+from loaders.loader import loader_for
 from loaders.runner.build import build
 from loaders.runner.verify import verify
 from tests.compatibility.archives import assert_rows_as_recorded, unpacked

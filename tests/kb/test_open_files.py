@@ -10,13 +10,13 @@ import pytest
 
 from kb.core import atomic
 from kb.core.errors import NotBuilt
-from kb.query.context import query_pool
 from kb.query.export import formats
 from kb.query.export.download import Download
 from kb.query.export.formats import Export
+from kb.query.jobs import query_pool
 from kb.query.query import Query
 from kb.store.datasets import Damaged, DatasetFile, Store
-from kb.workers.limits import ResourceLimits
+from kb.workers.worker import ResourceLimits
 
 HOLDER = "import duckdb, sys; held = duckdb.connect(sys.argv[1]); print(flush=True); input()"
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import kb
 from kb.batch import inputs
-from kb.batch.table import SUBJECTS, lookup_for
+from kb.batch.answers import SUBJECTS, lookup_for
 from kb.core.errors import Error
 from kb.nim import Boards, Heaps
 from kb.query import dialects, guard

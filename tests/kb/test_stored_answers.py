@@ -8,7 +8,7 @@ import pytest
 
 import kb
 from kb.registry import LOOKUPS
-from kb.store import keyed
+from kb.store import indexes
 from kb.store.datasets import Store
 from kb.text import jsontext
 
@@ -53,8 +53,8 @@ def test_a_stored_answer_has_the_fields_of_a_computed_one(tiny, tmp_path, route,
 
 
 def test_an_index_tells_apart_keys_with_one_hash(tiny, monkeypatch):
-    monkeypatch.setattr(keyed, "crc32", len)
-    rows = keyed.KeyedRows("groups", "groups/row.sql", ("group_order", "group_id"))
+    monkeypatch.setattr(indexes, "crc32", len)
+    rows = indexes.KeyedRows("groups", "groups/row.sql", ("group_order", "group_id"))
     queried, indexed = Store(tiny), Store(tiny, resident=True)
     for key in (8, 1), (8, 5), (16, 11), (1, 1):
         assert list(map(tuple, rows.find(indexed, *key))) == rows.find(queried, *key) != []

@@ -16,8 +16,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from loaders.loader import BuildFailed
-from loaders.registry import loader_for
+from loaders.loader import BuildFailed, loader_for
 from loaders.runner import staging
 from loaders.runner.build import build
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pytest
 
 from kb.core import resources
-from kb.groups.games import class_type
+from kb.groups.games import structure_classes
 from kb.groups.kernels import classes, pipeline, properties
 from loaders.groups import plan, rows
 
@@ -26,7 +26,7 @@ MUTATIONS = [
         {"gen-spectrum"},
     ),
     (properties, "barnes_witness", "orders[t] == 2", "orders[t] > 1", {"barnes"}),
-    (class_type, "mex", "value not in values", "True", {"dihedral-stalling"}),
+    (structure_classes, "mex", "value not in values", "True", {"dihedral-stalling"}),
 ]
 CLAIMS = {path.stem: path.read_text() for path in resources.path("sql/claims/groups").iterdir()}
 

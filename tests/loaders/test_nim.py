@@ -9,8 +9,7 @@ import pytest
 import kb
 from kb.core import resources
 from kb.nim import solve_nim, solve_notakto
-from loaders.loader import BuildFailed
-from loaders.registry import loader_for
+from loaders.loader import BuildFailed, loader_for
 from loaders.runner.build import build
 from tests import definitions
 from tests import nim_rules as rules

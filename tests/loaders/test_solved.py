@@ -10,10 +10,9 @@ import pytest
 import kb
 from kb.store.datasets import Store
 from kb.sylver import Position, cited, lookup, solve
-from kb.sylver.certificates.check import plain_moves
-from kb.sylver.lookups.stored import user_solves
-from loaders.loader import BuildFailed
-from loaders.registry import loader_for
+from kb.sylver.certificates.check import replay
+from kb.sylver.stored import user_results
+from loaders.loader import BuildFailed, loader_for
 from loaders.runner.build import build
 from loaders.solved import rows
 from tests import definitions
@@ -47,7 +46,7 @@ def test_every_small_half_is_there_with_all_its_winning_moves(table):
         )
     for generators in random.Random(1).sample(doubled, 8):
         wins = table[definitions.label(generators)]["winning_moves"]
-        assert tuple(wins) == plain_moves.winning_moves(generators)
+        assert tuple(wins) == replay.winning_moves(generators)
 
 
 def test_every_coprime_pair_is_played_out(table):
@@ -132,7 +131,7 @@ def test_the_service_computes_without_citations_in_a_worker(client):
 def test_a_users_solve_is_served_before_a_citation(tiny, tmp_path):
     (tmp_path / "solved.duckdb").write_bytes((tiny / "solved.duckdb").read_bytes())
     assert lookup("6 44 82", folder=tmp_path).basis.assumes == ("{6,44,82}",)
-    user_solves.keep(tmp_path, solve("6 44 82", budget=60, citations=False, book=False))
+    user_results.keep(tmp_path, solve("6 44 82", budget=60, citations=False, book=False))
     answer = lookup("6 44 82", folder=tmp_path, budget=0)
     assert (answer.winning_moves_complete, answer.basis.assumes) == (True, ())
     assert "sylver_solves" in answer.basis.detail

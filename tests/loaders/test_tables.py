@@ -7,7 +7,7 @@ import pytest
 
 import kb
 from kb.registry import DATASETS
-from loaders.registry import loader_for
+from loaders.loader import loader_for
 from tests import definitions
 
 

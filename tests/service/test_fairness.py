@@ -1,4 +1,4 @@
-"""No request is harmed by another: the two lanes of workers, and answers that nobody reads."""
+"""No request is harmed by another: the two pools of workers, and answers that nobody reads."""
 
 import errno
 import tempfile
@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from service.concurrency import LARGE_ANSWERS
+from service.settings import LARGE_ANSWERS
 
 SHORT = ["/api/v1/sql?sql=select 1", "/sql?sql=select 1", "/tables/groups"]
 LONG = [
@@ -18,7 +18,7 @@ LONG = [
 WIDE = "sql=SELECT repeat('x', 1000) FROM range(300)"
 
 
-def test_short_queries_have_a_lane_that_no_long_work_enters(client_of, tiny):
+def test_short_queries_have_a_pool_that_no_long_work_enters(client_of, tiny):
     client = client_of(tiny, query_workers=1, queue_seconds=0)
     backend = client.application.extensions["cgtkb"]
 

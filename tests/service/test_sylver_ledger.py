@@ -11,19 +11,19 @@ from dataclasses import replace
 from itertools import count
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from typer.testing import CliRunner
 
 import kb
 from kb.core import budget
 from kb.core.basis import Basis
 from kb.store.datasets import Store
 from kb.sylver import Position, lookup, replies, solve
-from kb.sylver.certificates.check import plain_moves
+from kb.sylver.certificates.check import replay
 from kb.sylver.knowledge.facts import Contradiction
-from kb.sylver.lookups.stored import sources, user_lemmas, user_solves
-from kb.sylver.lookups.subject import LOOKUP, Question
+from kb.sylver.stored import sources, user_results
+from kb.sylver.subject import LOOKUP, Question
 from service.cli import app
 from tests import definitions
 from tests.documents import visit
@@ -167,7 +167,7 @@ def test_a_contradiction_stops_with_both_sources_named(tmp_path, client_of):
     false = replace(
         solve("16 34", budget=0), outcome="P", winning_moves=(), basis=Basis("computed", "")
     )
-    user_solves.keep(tmp_path, false)
+    user_results.keep(tmp_path, false)
     with pytest.raises(Contradiction, match=r"the book's entry \{16,20,34\}.*sylver_solves"):
         lookup("16 34", folder=tmp_path)
     client = client_of(tmp_path)
@@ -197,11 +197,11 @@ def test_an_unsettled_solve_keeps_its_ledger_and_a_neighbour_starts_from_it(tmp_
 def test_a_solve_keeps_the_halves_that_it_met_and_they_are_true(tmp_path, monkeypatch):
     monkeypatch.setattr("kb.sylver.periodicity.costs.WORTH_KEEPING", 0)
     solve("8 14", budget=60, keep_in=tmp_path, citations=False, book=False)
-    (path,) = (tmp_path / user_lemmas.FOLDER).glob("*.json")
-    halves = [fact for fact in user_lemmas.load(path) if fact.position.gcd == 2]
+    (path,) = (tmp_path / user_results.LEMMAS).glob("*.json")
+    halves = [fact for fact in user_results.load_lemmas(path) if fact.position.gcd == 2]
     assert len(halves) > 10
     for fact in halves:
-        wins = plain_moves.winning_moves(fact.position.generators)
+        wins = replay.winning_moves(fact.position.generators)
         assert fact.outcome in (None, "N" if wins else "P")
         assert set(fact.winning_moves) <= set(wins)
         assert not any(map(fact.loses, wins))
@@ -214,10 +214,10 @@ def test_lemmas_survive_a_kill_and_two_solves_at_once(tmp_path):
 
     program = """
 import os, signal
-from kb.sylver.lookups.stored import user_lemmas
+from kb.sylver.stored import user_results
 from service.cli import main
-keep = user_lemmas.keep
-user_lemmas.keep = lambda *given: (keep(*given), os.kill(os.getpid(), signal.SIGKILL))
+keep = user_results.keep_lemmas
+user_results.keep_lemmas = lambda *given: (keep(*given), os.kill(os.getpid(), signal.SIGKILL))
 main()
 """
     command = [sys.executable, "-c", program, "solve", "16", "--no-book", "--dir", tmp_path]
@@ -240,7 +240,7 @@ def truth(numbers):
     return (
         {(4,): [6], (6, 9): []}[numbers]
         if Position(numbers).gcd > 2
-        else list(plain_moves.winning_moves(numbers))
+        else list(replay.winning_moves(numbers))
     )
 
 

@@ -1,4 +1,4 @@
-"""Streams, load and faults, on one real server with two web processes and two workers a lane."""
+"""Streams, load and faults, on one real server with two web processes and two workers a pool."""
 
 import csv
 import io
@@ -18,9 +18,9 @@ import psutil
 import pytest
 
 from kb.workers.pool import QUEUE_LENGTH
-from loaders.registry import loader_for
+from loaders.loader import loader_for
 from loaders.runner.build import build
-from service.concurrency import LONG_REQUESTS, UPLOADS
+from service.settings import LONG_REQUESTS, UPLOADS
 from tests.running import ENDLESS, PATIENT, Server, gone, until
 
 SQL, EXPORT, SYLVER, BATCH = (f"/api/v1/{r}" for r in ("sql", "export", "sylver", "batch/sylver"))

@@ -2,6 +2,6 @@
 
 `group` has the base class. Its kinds are in `families` (cyclic, dihedral, dicyclic, metacyclic and
 direct products), `permutations`, `polycyclic`, `presented` (generators and relators) and `cayley`
-(a multiplication table). `linear` and `constructions` build named permutation groups, `orbits` has
-algorithms on those, and `cycle_notation` reads permutations.
+(a multiplication table). `constructions` builds named permutation groups, and `orbits` has
+algorithms on those.
 """

@@ -13,7 +13,7 @@ from math import prod
 from kb.core import resources
 from kb.core.arithmetic import is_prime
 from kb.core.errors import BadInput, NotFound
-from kb.groups.algebra import cycle_notation
+from kb.groups.algebra import permutations
 from kb.groups.algebra.group import Number
 from kb.groups.algebra.permutations import Generated
 from kb.groups.algebra.polycyclic import Polycyclic
@@ -84,7 +84,7 @@ def read(order: int, line: str) -> Polycyclic | Generated:
         group_id, kind, *fields = line.split()
         number = order, int(group_id)
         if kind == "perm":
-            found = Generated(*cycle_notation.generators("".join(fields)), number)
+            found = Generated(*permutations.generators("".join(fields)), number)
             if found.order != order:
                 raise BadInput(f"its permutations generate a group of order {found.order:,}")
             return found
@@ -106,7 +106,7 @@ def from_presentation(number: Number, presentation: str) -> Polycyclic | Generat
     """The group that the column `presentation` of a stored row describes."""
     if "|" in presentation:
         return Polycyclic.from_presentation(number, presentation)
-    return Generated(*cycle_notation.generators(re.sub(r"[<>]|g\d+=", "", presentation)), number)
+    return Generated(*permutations.generators(re.sub(r"[<>]|g\d+=", "", presentation)), number)
 
 
 @lru_cache(maxsize=1024)

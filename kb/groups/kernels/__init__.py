@@ -1,7 +1,6 @@
 """Compiled kernels on Cayley tables whose identity is element 0. Importing one imports numba.
 
-`pipeline` is the way in. It runs `cayley` for the table, `solvable` or `lattice` for the maximal
-subgroups, `properties` for the invariants and `classes` for the types. `arrays` has the types that
-they pass. The plain versions, with which they must agree, are in `kb.groups.plain`,
-`games.structure_classes` and `algebra.polycyclic`.
+`pipeline` is the entry point. It runs `cayley` for the table, `subgroups` for the maximal
+subgroups, `properties` for the invariants and `classes` for the types. They must agree with the
+plain versions in `kb.groups.plain`, `games.structure_classes` and `algebra.polycyclic`.
 """

@@ -1,11 +1,58 @@
 """Cayley tables, the orders of their elements, and the subgroups that elements generate."""
 
-import numpy as np
+import math
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import cast
 
+import numpy as np
+from numpy.typing import NDArray
+
+from kb.core import budget
 from kb.core.budget import tick
 from kb.core.jit import kernel
 from kb.groups.algebra.group import Group
-from kb.groups.kernels.arrays import Elements, Flags, Numbers, wide
+
+# A Cayley table, or a list of its elements.
+Elements = NDArray[np.uint16]
+# A row of words for each element, with a bit for each maximal subgroup that holds it.
+Masks = NDArray[np.uint64]
+Numbers = NDArray[np.int64]
+Flags = NDArray[np.uint8]
+
+# Widening each index to one type keeps a kernel from being compiled once for each.
+wide = cast(Callable[[object], int], np.int64)
+
+NEVER: Flags = np.zeros(1, np.uint8)
+
+_WATCH_SECONDS = 0.05
+
+
+@contextmanager
+def stopping() -> Iterator[Flags]:
+    """Yield a flag that is set when the budget ends, for a kernel to poll.
+
+    The block then raises OverBudget.
+
+    A kernel that sees the flag returns at once, with a result that means nothing.
+    """
+    stop, done = np.zeros(1, np.uint8), threading.Event()
+    deadline = budget.now() + budget.remaining()
+
+    def watch() -> None:
+        while not done.wait(_WATCH_SECONDS):
+            if budget.now() > deadline + _WATCH_SECONDS:
+                stop[0] = 1
+
+    if deadline < math.inf:
+        threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield stop
+    finally:
+        done.set()
+    if stop[0]:
+        budget.tick()
 
 
 def table_of(group: Group) -> tuple[Elements, Elements]:

@@ -9,7 +9,7 @@ meets of J with the options of I, so the lists shorten on the way down.
 import numpy as np
 
 from kb.core.jit import bit, kernel, trailing_zeros
-from kb.groups.kernels.arrays import Flags, Masks, Numbers, wide
+from kb.groups.kernels.cayley import Flags, Masks, Numbers, wide
 
 _DEPTH = 18
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
@@ -145,7 +145,7 @@ def solve(
 
 @kernel
 def _set_type(types: Flags, here: int, options: Numbers, even: bool) -> None:
-    """Set a class's type from those of its options, as `games.class_type.type_from` does.
+    """Set a class's type from those of its options, as the plain `type_from` does.
 
     The positions with the parity of the whole subgroup are valued first.
     """

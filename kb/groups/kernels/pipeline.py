@@ -11,10 +11,10 @@ import numpy as np
 from kb.core.budget import tick
 from kb.core.errors import BadInput, OverBudget
 from kb.groups.algebra.group import Group
-from kb.groups.games import nilpotent
-from kb.groups.games.class_type import Type
-from kb.groups.kernels import cayley, classes, lattice, properties, solvable
-from kb.groups.kernels.arrays import NEVER, Elements, Flags, Masks, Numbers
+from kb.groups.games import families
+from kb.groups.games.structure_classes import Type
+from kb.groups.kernels import cayley, classes, properties, subgroups
+from kb.groups.kernels.cayley import NEVER, Elements, Flags, Masks, Numbers
 
 _SMALL_ROOM = 2_000
 # The memory for the classes of one group: about 400 MB.
@@ -32,12 +32,12 @@ class Pipeline:
 
     def __init__(self, table: Elements, generators: Elements, stop: Flags = NEVER) -> None:
         self._order = len(table)
-        self.masks = solvable.maximal_masks(table, generators, stop)
+        self.masks = subgroups.maximal_by_chief_series(table, generators, stop)
         self.is_solvable = len(self.masks) > 0
         if stop[0]:
             tick()
         if not self.is_solvable:
-            self.masks = lattice.maximal_masks(table, generators)
+            self.masks = subgroups.maximal_by_lattice(table, generators)
         orders = cayley.element_orders(table)
         (
             self.is_cyclic,
@@ -104,7 +104,7 @@ class Pipeline:
     def _type_by_rank(self, quotient: dict[int, int]) -> Type | None:
         twos = quotient.get(2, 0)
         odds = max((rank for p, rank in quotient.items() if p > 2), default=0)
-        return nilpotent.type_of(twos, odds, even=self._order // 2**twos % 2 == 0)
+        return families.type_of(twos, odds, even=self._order // 2**twos % 2 == 0)
 
 
 def of_group(group: Group, stop: Flags = NEVER) -> Pipeline:

@@ -3,8 +3,16 @@
 import numpy as np
 
 from kb.core.jit import kernel, popcount
-from kb.groups.kernels.arrays import Elements, Flags, Masks, wide
-from kb.groups.kernels.cayley import counting, element_orders, extend, retract
+from kb.groups.kernels.cayley import (
+    Elements,
+    Flags,
+    Masks,
+    counting,
+    element_orders,
+    extend,
+    retract,
+    wide,
+)
 
 
 @kernel

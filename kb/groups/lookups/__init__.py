@@ -1,6 +1,5 @@
-"""Groups as a subject of the knowledge base: stored and computed answers.
+"""The answer to a question about a group.
 
-`subject` is what the registry reads, and `api` is the Python library. A `question` is answered by
-`compute`, which reads rows through `stored`. `facts` and `figures` serve a group's page, `labels`
-finds groups in a query's result, and `recheck` serves `cgtkb verify`.
+`stored` reads the question and its row, `compute` fills in the rest, and `facts` adds what only the
+group's page shows.
 """

@@ -17,15 +17,20 @@ from kb.groups.algebra.families import Cyclic, Dihedral
 from kb.groups.algebra.group import Element, Group, Number
 from kb.groups.algebra.presented import Presented
 from kb.groups.answers import CayleyTable, Diagram, GroupAnswer, StructureClass
-from kb.groups.catalogue import descriptions, names
+from kb.groups.catalogue import names
 from kb.groups.catalogue.isomorphism import identify
-from kb.groups.games import abelian, cyclic_dihedral, even_cover, symmetric
-from kb.groups.games.options import Opening, OptionTypes, verdict, written
-from kb.groups.games.structure_classes import StructureDigraph
+from kb.groups.games import families, large
+from kb.groups.games.structure_classes import (
+    Opening,
+    OptionTypes,
+    StructureDigraph,
+    verdict,
+    written,
+)
 from kb.groups.limits import LARGEST_TABLE, SMALL, is_listed
 from kb.groups.lookups import stored
-from kb.groups.lookups.question import Question
-from kb.groups.notation import familiar
+from kb.groups.lookups.stored import Question
+from kb.groups.notation import elements
 from kb.groups.notation.elements import parse_elements
 from kb.groups.notation.named import Unlisted
 
@@ -92,7 +97,7 @@ def compute(store: Store | None, question: Question, seconds: float) -> GroupAns
 
 
 def unfinished(question: Question, why: str) -> GroupAnswer:
-    """An answer with only what is known at a glance, and `why` the rest is unknown."""
+    """Return an unknown answer with the facts that need no work, and `why` the rest is unknown."""
     if isinstance(question.group, Unlisted):
         answer = GroupAnswer(group=question.group.text, basis=Basis("unknown", why))
         _set_number(answer, question.group.number)
@@ -111,7 +116,7 @@ def _resolved(store: Store | None, group: Group | Unlisted) -> Group | None:
 def _set_number(answer: GroupAnswer, number: Number) -> None:
     answer.group_order, answer.group_id = number
     answer.label, answer.name = "{}.{}".format(*number), names.name_of(number)
-    answer.description = descriptions.description_of(number)
+    answer.description = names.description_of(number)
 
 
 @lru_cache(maxsize=64)
@@ -174,7 +179,7 @@ class _PartialAnswer:
         """Find the group's order, and read the chosen elements and the subgroup they generate."""
         group, answer = self._group, self.answer
         answer.group_order, answer.presentation = group.order, group.presentation
-        if (whole := symmetric.recognise(group)) and not self.number:
+        if (whole := large.recognise(group)) and not self.number:
             number, answer.name = names.recognise(whole)
             self.set_number(number)
         self._chosen = parse_elements(group, self._question.chosen)
@@ -193,7 +198,7 @@ class _PartialAnswer:
                 self._draw(plain.structure(group), _small_diagram(group))
             products = plain.cayley_table(group)
             answer.cayley_table = CayleyTable(elements=group.texts, products=products)
-            names_of = familiar.element_names(group)
+            names_of = elements.element_names(group)
             answer.element_names = names_of and dict(names_of)
         # In another notation a theorem or plain play is quicker than translating the row.
         if group.number and self._read_games(row):
@@ -221,7 +226,7 @@ class _PartialAnswer:
 
     def _with_kernels(self) -> None:
         """Fill in the games from the group's Cayley table."""
-        from kb.groups.kernels.arrays import stopping
+        from kb.groups.kernels.cayley import stopping
 
         group, found = self._group, self._run_pipeline()
         with stopping() as stop:
@@ -234,7 +239,7 @@ class _PartialAnswer:
     def _by_even_cover(self) -> None:
         """Fill in the empty position of a large group, as far as a search of it gets."""
         try:
-            openings = even_cover.openings(self._group)
+            openings = large.openings(self._group)
             self._open(next(openings))
         except TooLarge:
             self.answer.basis = _NO_METHOD
@@ -255,7 +260,7 @@ class _PartialAnswer:
 
     @contextmanager
     def _optional(self, what: _Extra) -> Iterator[None]:
-        """Run a step whose failure costs the answer nothing else."""
+        """Run an optional step. If it fails, the rest of the answer stands."""
         try:
             yield
         except (OverBudget, MemoryError) as error:
@@ -263,7 +268,7 @@ class _PartialAnswer:
 
     def _run_pipeline(self) -> Pipeline:
         from kb.groups.kernels import pipeline
-        from kb.groups.kernels.arrays import stopping
+        from kb.groups.kernels.cayley import stopping
 
         if not self._pipeline:
             with stopping() as stop:
@@ -274,11 +279,11 @@ class _PartialAnswer:
     def _option_types(self) -> OptionTypes | None:
         group, chosen = self._group, self._chosen
         if isinstance(group, Cyclic):
-            return cyclic_dihedral.cyclic(group.n, chosen)
+            return families.cyclic(group.n, chosen)
         if isinstance(group, Dihedral):
-            return cyclic_dihedral.dihedral(group, chosen)
-        if orders := abelian.moduli(group):
-            return abelian.option_types(group, orders, chosen)
+            return families.dihedral(group, chosen)
+        if orders := families.moduli(group):
+            return families.option_types(group, orders, chosen)
         if group.order > SMALL:
             return None
         structure = plain.structure(group)
@@ -304,9 +309,9 @@ class _PartialAnswer:
         if size == group.order:
             basis = Basis("computed", "the chosen elements generate the group, so play is over")
             self._judge(OptionTypes(lambda x: None, None, basis))
-        elif not self._chosen and (opening := symmetric.opening(group)):
+        elif not self._chosen and (opening := large.opening(group)):
             self._open(opening)
-        elif size and (dng := even_cover.by_parity(group, self._chosen, size)):
+        elif size and (dng := large.by_parity(group, self._chosen, size)):
             answer.dng, answer.basis = dng, _BY_PARITY
             answer.barnes_witness = group.write(group.identity) if group.order % 2 else None
         elif self._chosen:

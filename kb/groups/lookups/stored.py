@@ -1,4 +1,4 @@
-"""Reading a group's stored row, and translating its moves into the question's notation."""
+"""A lookup's question, and its stored row, with the moves put into the question's notation."""
 
 from __future__ import annotations
 
@@ -8,16 +8,63 @@ from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
 
 from kb.core.basis import Basis
-from kb.core.errors import NotBuilt
+from kb.core.errors import BadInput, NotBuilt
+from kb.core.limits import check_text
 from kb.groups.algebra.group import Group, Number
 from kb.groups.answers import Diagram, GameVerdict, StructureClass
 from kb.groups.catalogue import small_groups
 from kb.groups.catalogue.isomorphism import isomorphism
 from kb.groups.limits import LARGEST_TABLE, LOADED
-from kb.groups.lookups.tables import CLASSES, GROUPS
+from kb.groups.notation.cayley_csv import read_table
+from kb.groups.notation.groups import parse_group
+from kb.groups.notation.named import Unlisted, gap_reading, parse_convention
+from kb.groups.tables import CLASSES, GROUPS
+from kb.text.brackets import check_nesting
+from kb.text.flags import truth
 
 if TYPE_CHECKING:
     from kb.store.datasets import Store
+
+
+@dataclass(frozen=True)
+class Question:
+    """A group, the elements chosen in it, and whether its structure diagram is wanted.
+
+    `chosen` stays text, since it can take long to learn whether a group contains a permutation.
+    `gap_reading` is the group that GAP would have meant by the text, if that is another one.
+    """
+
+    group: Group | Unlisted
+    chosen: str = ""
+    diagram: bool = False
+    gap_reading: str | None = None
+
+    @classmethod
+    def parse(
+        cls,
+        group: str | None,
+        chosen: str | None = None,
+        table: str | None = None,
+        diagram: str | None = None,
+        convention: str | None = None,
+    ) -> Question:
+        """Read a lookup's parameters, of which `group` or `table` must be given."""
+        check_text(chosen or "", "chosen")
+        check_nesting(chosen or "", "chosen")
+        wanted, reading = truth(diagram, "diagram", default=False), parse_convention(convention)
+        # A form sends its empty fields too.
+        if group and table:
+            raise BadInput("both a group and a Cayley table are given; give one of them")
+        if table is not None and not group:
+            return cls(read_table(table), chosen or "", wanted)
+        if group is None:
+            raise BadInput(
+                "the parameter group is missing; it is a name, a SmallGroup number or generators, "
+                "as in group=D4. A Cayley table may be given instead"
+            )
+        found = parse_group(group, reading)
+        return cls(found, chosen or "", wanted, None if reading == "gap" else gap_reading(group))
+
 
 BASIS = Basis("stored", "read from groups, which was computed from the structure classes")
 

@@ -17,12 +17,12 @@ from kb.groups.algebra import constructions
 from kb.groups.algebra.families import Cyclic, Dihedral, Metacyclic, Product
 from kb.groups.algebra.group import Group, Number
 from kb.groups.algebra.permutations import Permutations, Symmetric
-from kb.groups.catalogue import descriptions, names
+from kb.groups.catalogue import names
 from kb.groups.catalogue.isomorphism import number_of
 from kb.groups.limits import LARGEST_TABLE, SMALL
 from kb.groups.notation import expressions, named
-from kb.groups.notation.convention import Convention
 from kb.groups.notation.expressions import Expression, Operation
+from kb.groups.notation.named import Convention
 
 # Python writes no integer of more than 4,300 digits, and 1000! has 2,568.
 _ORDER_DIGITS = 3_000
@@ -65,14 +65,14 @@ def _group(tree: _Tree) -> Group:
     if not fitting and tree.sign == ":":
         normal, complement = map(_group, tree.parts)
         if _order(tree) <= SMALL:
-            fitting = descriptions.split_extensions(number_of(normal), number_of(complement))
+            fitting = names.split_extensions(number_of(normal), number_of(complement))
             if not fitting:
                 raise _only_direct(tree)
         elif isinstance(normal, Cyclic) and isinstance(complement, Cyclic):
             return _metacyclic(normal.n, complement.n, tree)
     if len(fitting) > 1:
         raise BadInput(
-            f"{quoted(_text(tree), 80)} fits several groups: {descriptions.told_apart(fitting)}; "
+            f"{quoted(_text(tree), 80)} fits several groups: {names.told_apart(fitting)}; "
             "write the label of one"
         )
     if not fitting:
@@ -122,7 +122,7 @@ def _key(tree: _Tree) -> str:
 def _described(order: int) -> dict[str, list[Number]]:
     """The groups of an order by the keys of their descriptions, and of each side of an `=`."""
     found: dict[str, list[Number]] = defaultdict(list)
-    for text, numbers in descriptions.of_order(order).items():
+    for text, numbers in names.of_order(order).items():
         if ":" in text or "." in text:
             tree = _tree(expressions.parse(text), "geometric")
             sides = tree.parts if isinstance(tree, Operation) and tree.sign == "=" else ()

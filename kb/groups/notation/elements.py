@@ -4,21 +4,84 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from functools import lru_cache
+from itertools import product
+from operator import getitem
+from typing import NamedTuple
 
 from kb.core.budget import tick
-from kb.core.errors import BadInput, TooLarge, quoted
-from kb.core.limits import NESTING
-from kb.groups.algebra import cycle_notation
+from kb.core.errors import BadInput, quoted
+from kb.groups.algebra import permutations
 from kb.groups.algebra.cayley import Tabulated
 from kb.groups.algebra.families import Cyclic, Dihedral, Product
-from kb.groups.algebra.group import Element, Group
+from kb.groups.algebra.group import Element, Group, power_text
 from kb.groups.algebra.permutations import Permutations
-from kb.groups.notation import familiar
-from kb.groups.notation.latex import check_nesting, closing, inside, integer, plain_text, split
+from kb.groups.algebra.polycyclic import Q8, QUATERNIONS, Polycyclic
+from kb.groups.catalogue import names
+from kb.groups.catalogue.isomorphism import Map, isomorphism
+from kb.groups.limits import SMALL_KEPT
+from kb.groups.notation import composite
+from kb.groups.notation.plain_text import integer, plain_text
+from kb.groups.notation.words import WordParser
+from kb.text.brackets import check_nesting, closing, inside, split
 
-_EXPONENT = re.compile(r" ?\^ ?(-?[0-9]+)")
+# Familiar names for the elements of a group from the catalogue, which has only g1, g2, ...
+# They are those of the group's name, carried over by an isomorphism: permutations for S4, r and f
+# for D4, and i, j and k for Q8.
+
+
+_FAMILIAR = re.compile(r"(?:(?:[ZSAD][0-9]+|Q8)(?: x |$))+")
+_UNITS = {QUATERNIONS.get(name, 0): name for name in ("1", "-1", "i", "-i", "j", "-j", "k", "-k")}
+_TRIES = 5_000
+
+
+class Model(NamedTuple):
+    """A group in a familiar notation, with an isomorphism from it to the catalogue's."""
+
+    group: Group
+    onto: Map
+
+
+@lru_cache(maxsize=SMALL_KEPT)
+def familiar_model(group: Group) -> Model | None:
+    """The group that a catalogue group's name gives, if that has a notation of its own."""
+    name = names.name_of(group.number) if isinstance(group, Polycyclic) else None
+    if not name or name == "Q8" or not _FAMILIAR.fullmatch(name):
+        return None
+    source = composite.read(name, "geometric")
+    found = isomorphism(source, group, _TRIES)
+    return Model(source, found) if found else None
+
+
+@lru_cache(maxsize=SMALL_KEPT)
+def element_names(group: Group) -> dict[str, str] | None:
+    """The familiar name of each element, by its own name; None if they would be the same.
+
+    They come in the familiar order.
+
+    >>> element_names(composite.read("Q8", "geometric"))["g1*g2"]
+    'k'
+    """
+    factors = group.factors if isinstance(group, Product) else [group]
+    if not any(each.number == Q8 or familiar_model(each) for each in factors):
+        return None
+    return {group.write(x): name for x, name in _names(group).items()}
+
+
+def _names(group: Group) -> dict[Element, str]:
+    if isinstance(group, Product):
+        parts = [_names(factor) for factor in group.factors]
+        return {x: f"[{','.join(map(getitem, parts, x))}]" for x in product(*parts)}
+    if not (found := familiar_model(group)):
+        return _UNITS if group.number == Q8 else {x: group.write(x) for x in group.listed}
+    if isinstance(found.group, Cyclic):
+        # Numbers would mislead, since 1 is the identity in the catalogue's notation.
+        return {found.onto[k]: power_text("a", k) or "e" for k in found.group.listed}
+    return {found.onto[x]: name for x, name in _names(found.group).items()}
+
+
+_EXPONENT = re.compile(r" ?\^")
 _DIGITS = re.compile("([0-9]+)")
-_TIMES = re.compile(r" ?(\*)? ?")
 
 
 class _Unreadable(Exception):
@@ -40,7 +103,7 @@ def parse_elements(group: Group, text: str) -> tuple[Element, ...]:
     except BadInput:
         # In the catalogue's notation [x,y] is a list, but it may be a familiar name of one element.
         whole = plain_text(text)
-        if inside(whole, "[") and familiar.model(group):
+        if inside(whole, "[") and familiar_model(group):
             with suppress(_Unreadable):
                 return (_element(group, whole),)
         raise
@@ -90,7 +153,7 @@ def _element(group: Group, word: str, depth: int = 0) -> Element:
     try:
         element = _word(group, word, depth)
     except _Unreadable:
-        if model := familiar.model(group):
+        if model := familiar_model(group):
             with suppress(_Unreadable):
                 return model.onto[_element(model.group, word, depth)]
         raise
@@ -100,55 +163,76 @@ def _element(group: Group, word: str, depth: int = 0) -> Element:
 
 
 def _word(group: Group, text: str, depth: int) -> Element:
-    if depth > NESTING:
-        raise TooLarge(f"an element's brackets are nested more than {NESTING} deep")
     if not text:
         raise _Unreadable("something is missing between commas or brackets")
-    product, at = group.identity, 0
-    while True:
-        tick()
-        factor, at = _factor(group, text, at, depth)
-        # Slides and blackboards write r2 for r^2.
-        bare = isinstance(group, (Cyclic, Dihedral)) and text[at - 1].isalpha()
-        if power := _EXPONENT.match(text, at) or (bare and _DIGITS.match(text, at)):
-            factor, at = group.power(factor, integer(power[1])), power.end()
-        product = group.multiply(product, factor)
-        if at == len(text):
-            return product
-        at = times.end() if (times := _TIMES.match(text, at)) else at
+    parser = _Elements(text, group)
+    element = parser.word(depth)
+    if parser.at < len(text):
+        raise parser.unreadable()
+    return element
 
 
-def _factor(group: Group, text: str, at: int, depth: int) -> tuple[Element, int]:
-    if isinstance(group, Permutations) and (run := cycle_notation.CYCLES.match(text, at)):
-        if run[0].count("(") > 1 and _EXPONENT.match(text, run.end()):
+class _Elements(WordParser[Element]):
+    """The parser of one element. Commas in brackets make a cycle, or an element of a product."""
+
+    openers, has_commutators = "(", False
+
+    def __init__(self, text: str, group: Group) -> None:
+        super().__init__(text)
+        self._group = group
+
+    def multiply(self, x: Element, y: Element) -> Element:
+        return self._group.multiply(x, y)
+
+    def power(self, x: Element, exponent: int) -> Element:
+        return self._group.power(x, exponent)
+
+    def unreadable(self) -> _Unreadable:
+        is_open = self.text.count("(") + self.text.count("[") > self.text.count(
+            ")"
+        ) + self.text.count("]")
+        return _Unreadable("a bracket is not closed" if is_open else _notation(self._group))
+
+    def symbol(self, depth: int) -> Element | None:
+        group, text, at = self._group, self.text, self.at
+        if isinstance(group, Permutations) and (run := permutations.CYCLES.match(text, at)):
+            return self._cycles(run, group.degree)
+        takes_digits = isinstance(group, (Cyclic, Dihedral))
+        names = sorted((s for s in group.symbols if text.startswith(s, at)), key=len, reverse=True)
+        for name in names:
+            digits = _DIGITS.match(text, at + len(name))
+            # Slides and blackboards write r2 for r^2.
+            if digits and takes_digits and name[-1].isalpha():
+                self.at = digits.end()
+                return group.power(group.symbols[name], integer(digits[0]))
+            # In a table whose names are 1 and 2, 12 is no product.
+            if takes_digits or not digits:
+                self.at += len(name)
+                return group.symbols[name]
+        if isinstance(group, Product) and self.sees("([") and (close := closing(text, at)):
+            parts = split(text[at + 1 : close], ",")
+            if len(parts) > 1 or text[at] == "[":
+                self.at = close + 1
+                return _of_product(group, parts, depth + 1)
+        if text == "1" and not isinstance(group, (Cyclic, Product, Tabulated)):
+            self.at = 1
+            return group.identity
+        return None
+
+    def _cycles(self, run: re.Match[str], degree: int) -> Element:
+        if run[0].count("(") > 1 and _EXPONENT.match(self.text, run.end()):
             raise _Unreadable(
                 "its power has two readings, that of the last cycle and that of them all; "
                 "add brackets, as in ((1,2)(3,4,5))^2"
             )
-        if (permutation := cycle_notation.read(run[0], group.degree)) is None:
-            raise _Unreadable(f"its points are 1 to {group.degree}")
-        return permutation, run.end()
-    symbols = group.symbols
-    numbered = not isinstance(group, (Cyclic, Dihedral))
-    for symbol in sorted((s for s in symbols if text.startswith(s, at)), key=len, reverse=True):
-        end = at + len(symbol)
-        # In a table whose names are 1 and 2, 12 is no product.
-        if not (numbered and text[end : end + 1].isdigit()):
-            return symbols[symbol], end
-    if text[at : at + 1] in ("(", "["):
-        if (close := closing(text, at)) is None:
-            raise _Unreadable("a bracket is not closed")
-        return _bracketed(group, text[at], text[at + 1 : close].strip(), depth + 1), close + 1
-    if text == "1" and not isinstance(group, (Cyclic, Product, Tabulated)):
-        return group.identity, 1
-    raise _Unreadable(_notation(group))
+        if (permutation := permutations.read(run[0], degree)) is None:
+            raise _Unreadable(f"its points are 1 to {degree}")
+        self.at = run.end()
+        return permutation
 
 
-def _bracketed(group: Group, opener: str, text: str, depth: int) -> Element:
-    parts = split(text, ",")
-    if opener == "(" and len(parts) == 1:
-        return _word(group, text, depth)
-    if not isinstance(group, Product) or len(parts) != len(group.factors):
+def _of_product(group: Product, parts: list[str], depth: int) -> Element:
+    if len(parts) != len(group.factors):
         raise _Unreadable(_notation(group))
     elements = []
     for place, (factor, part) in enumerate(zip(group.factors, parts, strict=True), 1):

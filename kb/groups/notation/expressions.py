@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from kb.core.errors import BadInput, TooLarge, quoted
 from kb.core.limits import NESTING
-from kb.groups.notation.latex import integer
+from kb.groups.notation.plain_text import integer
 
 MOST_FACTORS = 64
 

@@ -6,19 +6,51 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Literal
 
 from kb.core.arithmetic import is_prime
 from kb.core.errors import BadInput, TooLarge, quoted
-from kb.groups.algebra import constructions, linear
-from kb.groups.algebra.cycle_notation import MOST_POINTS
+from kb.groups.algebra import constructions
 from kb.groups.algebra.families import Cyclic, Dicyclic, Dihedral, Metacyclic, Product
 from kb.groups.algebra.group import Group, Number
-from kb.groups.algebra.permutations import Symmetric
+from kb.groups.algebra.permutations import MOST_POINTS, Symmetric
 from kb.groups.catalogue import names, small_groups
+from kb.groups.catalogue.names import from_gap
 from kb.groups.limits import LARGEST_TABLE, is_listed
-from kb.groups.notation.convention import Convention
 from kb.groups.notation.expressions import MOST_FACTORS
-from kb.groups.notation.latex import integer
+from kb.groups.notation.plain_text import integer
+
+Convention = Literal["geometric", "gap"]
+
+_GAP_NAME = re.compile(r"\(*(?:(?:[CSAQ]|QD)[0-9]+|D([0-9]{1,9})|P?[SG]L\([0-9]+,[0-9]+\))\)*")
+
+
+def parse_convention(text: str | None) -> Convention:
+    """Read the name of a convention. Nothing means the geometric one."""
+    word = (text or "").strip().lower()
+    if word not in ("", "geometric", "gap"):
+        raise BadInput(
+            "convention must be geometric, where Dn has order 2n, or gap, where it has order n; "
+            f"not {quoted(str(text))}"
+        )
+    return "gap" if word == "gap" else "geometric"
+
+
+def gap_reading(text: str) -> str | None:
+    """What GAP would mean by a text that is plainly its output and holds a Dn; else None.
+
+    Such a text has several names, with GAP's letters and its spaces round each sign.
+
+    >>> gap_reading("C2 x D8"), gap_reading("Z2 x D8"), gap_reading("C2xD8")
+    ('C2 x D4', None, None)
+    """
+    text = text.strip().strip('"')
+    names = [_GAP_NAME.fullmatch(piece) for piece in re.split(" [x:.=] ", text)]
+    orders = [int(name[1]) for name in names if name and name[1]]
+    if len(names) > 1 and all(names) and orders and all(n >= 8 and n % 2 == 0 for n in orders):
+        return from_gap(text)
+    return None
+
 
 EXAMPLES = "Z6, D4, S4, A5, Q8, Dic3, PSL(2,7), Z2 x Z4, C3 : C4, 8.3 or (1,2,3),(1,2)"
 
@@ -118,7 +150,7 @@ def _member(family: str, numbers: Sequence[int], text: str, in_gap: bool) -> Gro
             if len(numbers) > MOST_FACTORS:
                 raise TooLarge(f"{quoted(text)} has more than {MOST_FACTORS} factors, the limit")
             return Product(tuple(map(Cyclic, numbers))) if numbers[1:] else Cyclic(numbers[0])
-        case "elementaryabelian", [n] if n < 2**32 and (power := linear.prime_power(n)):
+        case "elementaryabelian", [n] if n < 2**32 and (power := constructions.prime_power(n)):
             return _member("abelian", [power[0]] * power[1], text, in_gap)
         case "s" | "a", [n]:
             if n > MOST_POINTS:
@@ -194,8 +226,8 @@ def _frobenius(n: int, text: str) -> Group:
     """Fq is AGL(1,q) for a prime power q. Any other Fn is a Frobenius group of order n."""
     if n > MOST_POINTS**2:
         raise TooLarge(f"{quoted(text)} would act on more than {MOST_POINTS:,} points, the limit")
-    if n >= 5 and linear.prime_power(n):
-        return replace(linear.classical("AGL", 1, n), called=f"F{n}")
+    if n >= 5 and constructions.prime_power(n):
+        return replace(constructions.classical("AGL", 1, n), called=f"F{n}")
     for d in range(2, MOST_POINTS):
         if n % d == 0 and is_prime(p := n // d) and (p - 1) % d == 0:
             return constructions.frobenius(p, d)
@@ -209,4 +241,4 @@ def _classical(family: str, n: int, q: int) -> Group:
     name = f"{family}({n},{q})"
     # In dimension 2 the symplectic group is the special linear one.
     number = names.number_of(name.replace("Sp", "SL") if n == 2 else name)
-    return called(number, name) if number else linear.classical(family, n, q)
+    return called(number, name) if number else constructions.classical(family, n, q)

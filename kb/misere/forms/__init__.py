@@ -1,11 +1,10 @@
 """Game forms: their notation, sums and outcomes, before any universe is chosen.
 
 - `form`: the class `Form`, the integers and the nimbers.
-- `arithmetic`: `Workspace`, which computes sums, conjugates and adjoints.
-- `memo`: the memo tables of a workspace, and the cap on their memory.
+- `arithmetic`, `memo`: sums, conjugates and adjoints, and their memo tables.
 - `tipping`: the outcomes of G + k for every integer k, and the tipping points.
 - `sum_matrix`: the compiled kernel that plays all sums of two families of forms.
-- `notation`, `tokens`, `labels` and `expression`: from text to a form.
+- `tokens`, `notation`, `expression`: from text to a form.
 - `printing`: from a form to text.
 - `rulesets`: Domineering, Cricket Pitch and Maze.
 """

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, Self, TypeVar
 
 from kb.misere.forms.form import LEFT, OUTCOMES, RIGHT, SIDES, ZERO, Form, Outcome
-from kb.misere.forms.memo import ROOM, Fold, Meter, Recursion
+from kb.misere.forms.memo import ROOM, Fold, MemoryCounter, Recursion
 from kb.misere.forms.tipping import Masks, Strip, against_ends
 
 _Key = TypeVar("_Key", bound=tuple[Any, ...])
@@ -18,7 +18,7 @@ _Turn = tuple[Form, Form, int]
 
 
 class Workspace:
-    """The memo tables of one computation, which share a cap of `room` units of memory.
+    """The memo tables of one computation, which share a cap of `max_units` units of memory.
 
     `conjugates[g]` and `adjoints[g]` are forms. `against_integers[side][g]` and
     `against_waiting[side][g]` are the masks of `tipping.against_ends`.
@@ -31,8 +31,8 @@ class Workspace:
     'P'
     """
 
-    def __init__(self, room: float = ROOM) -> None:
-        self.meter = Meter(room)
+    def __init__(self, max_units: float = ROOM) -> None:
+        self.meter = MemoryCounter(max_units)
         self._shared: dict[Hashable, Any] = {}
         self._memos: list[dict[Any, Any]] = [self._shared]
         self.conjugates = self.fold(self._conjugate)

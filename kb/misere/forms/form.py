@@ -15,7 +15,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Literal
 from weakref import WeakValueDictionary
 
-from kb.text.display import Displayed
+from kb.text.report import Displayed
 
 if TYPE_CHECKING:
     from kb.misere.forms.tipping import Tipping
@@ -248,7 +248,7 @@ class Form(Displayed):
 
 
 def _unflatten(rows: Sequence[tuple[list[int], list[int], bool, bool]]) -> Form:
-    """Rebuild a pickled form. Saved pickles name this function, so its name must stay."""
+    """Rebuild a pickled form."""
     forms: list[Form] = []
     for left, right, *stones in rows:
         forms.append(Form([forms[i] for i in left], [forms[i] for i in right], *stones))

@@ -25,18 +25,18 @@ _FREE_UNITS = 2_000
 _UNITS_A_TICK = 32
 
 
-class Meter:
+class MemoryCounter:
     """A count of the memory that a workspace holds, which also checks the time budget."""
 
-    def __init__(self, room: float) -> None:
-        self.room, self.used = room, 0
-        self._next_tick = min(_FREE_UNITS, room)
+    def __init__(self, max_units: float) -> None:
+        self.max_units, self.used = max_units, 0
+        self._next_tick = min(_FREE_UNITS, max_units)
 
     def spend(self, units: int = 1) -> None:
         """Count more units. Raises OutOfMemory past the cap, and OverBudget past the deadline."""
         self.used += units
         if self.used > self._next_tick:
-            if self.used > self.room:
+            if self.used > self.max_units:
                 raise OutOfMemory("the forms outgrew the memory that one computation may use")
             tick()
             self._next_tick = self.used + _UNITS_A_TICK
@@ -53,12 +53,12 @@ class Fold(dict[Form, _Value]):
     Its rule is called for a form once the values of all the options are in the table.
 
     >>> from kb.misere.forms.form import nimber
-    >>> leaves = Fold(lambda g: sum(leaves[x] for x in g.options) or 1, Meter(ROOM))
+    >>> leaves = Fold(lambda g: sum(leaves[x] for x in g.options) or 1, MemoryCounter(ROOM))
     >>> leaves[nimber(2)]
     6
     """
 
-    def __init__(self, rule: Callable[[Form], _Value], meter: Meter) -> None:
+    def __init__(self, rule: Callable[[Form], _Value], meter: MemoryCounter) -> None:
         self._rule, self._meter = rule, meter
 
     def __missing__(self, form: Form) -> _Value:
@@ -83,7 +83,9 @@ class Recursion(dict[_Key, _Value]):
     Its rule is a generator: where it would call itself, it yields the arguments instead.
     """
 
-    def __init__(self, rule: Callable[..., Generator[_Key, _Value, _Value]], meter: Meter) -> None:
+    def __init__(
+        self, rule: Callable[..., Generator[_Key, _Value, _Value]], meter: MemoryCounter
+    ) -> None:
         self._rule, self._meter = rule, meter
 
     def __missing__(self, key: _Key) -> _Value:

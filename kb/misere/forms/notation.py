@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, cast
 
 from kb.core import resources
 from kb.core.errors import BadInput, Error, TooLarge, quoted
-from kb.core.limits import check_text
-from kb.misere.forms import labels, rulesets, tokens
+from kb.core.limits import NESTING, TEXT_BYTES, check_text
+from kb.misere.forms import rulesets, tokens
 from kb.misere.forms.expression import (
     Adjoint,
     Conjugate,
@@ -27,10 +27,44 @@ from kb.misere.forms.expression import (
     Ups,
     Waiting,
 )
+from kb.misere.forms.form import STAR, Form, integer
 
 if TYPE_CHECKING:
     from lark import Lark, Token, Tree, UnexpectedInput
     from lark.parsers.lalr_interactive_parser import InteractiveParser
+
+
+_ATOMS = {"*": STAR, **{str(n): integer(n) for n in range(-20, 21)}}
+_TOKEN = re.compile(r"-?[0-9]+|[^,.]")
+
+
+def read(text: str) -> Form | None:
+    """Return the form whose label is exactly this text, or None to leave the text to the parser.
+
+    >>> read("{#,*,-1|.}"), read("{-1,*|.}"), read("{0|")
+    (Form.parse('{#,*,-1|.}'), None, None)
+    """
+    if len(text) > TEXT_BYTES:
+        return None
+    # For each open brace, its sides so far. None in a side is a tombstone.
+    stack: list[list[list[Form | None]]] = [[[]]]
+    for token in _TOKEN.findall(text):
+        if token in _ATOMS or token == "#":
+            stack[-1][-1].append(_ATOMS.get(token))
+        elif token == "{" and len(stack) <= NESTING:
+            stack.append([[]])
+        elif token == "|":
+            stack[-1].append([])
+        elif token == "}" and len(stack) > 1 and len(stack[-1]) == 2:
+            left, right = stack.pop()
+            form = Form(filter(None, left), filter(None, right), None in left, None in right)
+            stack[-1][-1].append(form)
+        else:
+            return None
+    # The reading above is lax, and printing the result again makes it exact.
+    found = next(iter(stack[0][0]), None)
+    return found if found and found.length == len(text) and found.label == text else None
+
 
 GREATEST_BIRTHDAY = 1_000
 GREATEST_NIMBER = 200
@@ -57,7 +91,7 @@ def parse(text: str, what: str = "the form") -> Expression:
     >>> parse(r"\{\cdot\mid\{1\mid\overline{1}\}\}").form(), parse("* 1").form()
     (Form.parse('{.|{1|-1}}'), Form.parse('{*,1|1}'))
     """
-    if (form := labels.read(text)) is not None:
+    if (form := read(text)) is not None:
         return Expression((Known(form),), (0,))
     return _parse(text, what, "form")
 

@@ -1,4 +1,4 @@
-"""The tokens of a form, settled by their context before the parser takes them.
+"""The lexer of forms, which classifies each token by its context before it is parsed.
 
 Context decides what a name stands for, what TeX sets as one symbol, and whether two terms that
 stand side by side have a second reading besides their sum.
@@ -122,7 +122,7 @@ class Reader:
                 raise self._ambiguous(found.start(), found.end(), readings)
 
     def settled(self, lexed: Iterable[Token]) -> Iterator[Token]:
-        """Yield the tokens for the parser, one behind the lexer so that two can be joined."""
+        """Yield the tokens for the parser. It lags one token behind the lexer, to join pairs."""
         held = None
         for token in self._counted(self._typed(lexed)):
             if held is not None and held.type in _ENDS_A_TERM and token.type in STARTS_A_TERM:

@@ -23,7 +23,7 @@ from kb.misere.universes.names import PFreePart, universe_named
 from kb.misere.universes.standard import UNIVERSES
 from kb.misere.universes.universe import Universe
 from kb.misere.universes.verdicts import Verdicts
-from kb.store.keyed import KeyedRows
+from kb.store.indexes import KeyedRows
 
 if TYPE_CHECKING:
     from kb.store.datasets import Store

@@ -13,7 +13,7 @@ from kb.misere.universes.names import universe_named
 from kb.misere.universes.verdicts import Verdicts
 from kb.subject import SqlFunction
 
-# What may be kept from one call to the next, in the units of `Meter`.
+# What may be kept from one call to the next, in the units of `MemoryCounter`.
 _KEPT = 200_000
 _CHARACTERS_A_UNIT = 100
 
@@ -21,8 +21,8 @@ _CHARACTERS_A_UNIT = 100
 class _Memory:
     """A workspace, with the forms that have been read from text or written to it."""
 
-    def __init__(self, room: int) -> None:
-        self.work = Workspace(room)
+    def __init__(self, max_units: int) -> None:
+        self.work = Workspace(max_units)
         self._verdicts: dict[str, Verdicts] = {}
         self._forms: dict[str, Form] = {}
 
@@ -49,8 +49,8 @@ class _Memory:
 class _Caller:
     """The owner of the memory that the functions share, which replaces it when it is full."""
 
-    def __init__(self, room: int) -> None:
-        self._room, self._memory = room, _Memory(room)
+    def __init__(self, max_units: int) -> None:
+        self._room, self._memory = max_units, _Memory(max_units)
 
     def __call__(self, function: Callable[..., object], *texts: str) -> object:
         try:
@@ -107,9 +107,9 @@ def _latex(memory: _Memory, form: str) -> str:
     return memory.read(form).latex
 
 
-def functions(room: int = ROOM) -> tuple[SqlFunction, ...]:
-    """Return the SQL functions, which share one memory of at most `room` units."""
-    caller = _Caller(room)
+def functions(max_units: int = ROOM) -> tuple[SqlFunction, ...]:
+    """Return the SQL functions, which share one memory of at most `max_units` units."""
+    caller = _Caller(max_units)
 
     def declared(
         name: str, returns: str, function: Callable[..., object], *defaults: str

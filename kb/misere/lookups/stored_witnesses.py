@@ -3,7 +3,7 @@
 import numpy as np
 
 from kb.core.budget import remaining
-from kb.misere.forms import labels, sum_matrix
+from kb.misere.forms import notation, sum_matrix
 from kb.misere.forms.form import Form, subpositions
 from kb.misere.lookups.forms import MOST_STORED_EDGES
 from kb.misere.universes import enumeration
@@ -40,7 +40,7 @@ def least_stored(
         places = np.flatnonzero(sum_matrix.worse(cells[forms.index(g)], cells[forms.index(h)]))
         if len(places):
             ((label,),) = file.rows("misere/member_at.sql", **asked, place=int(places[0]))
-            return labels.read(label), searched
+            return notation.read(label), searched
     return None, searched
 
 

@@ -59,7 +59,7 @@ def _members(universe: UniverseRules, edges: int, work: Workspace) -> list[Form]
 
 
 def _is_settled(verdicts: Verdicts, g: Form, least: dict[bool, Form]) -> bool:
-    """Whether it is known what G is, or need not be. It joins `least` if it is the first found."""
+    """Whether G's status is known or irrelevant. The first example found is added to `least`."""
     p_free = verdicts.is_p_free(g)
     if p_free in least:
         return True

@@ -6,7 +6,6 @@
 - `names`: from text to a universe, and pf(U).
 - `modulo`: the algorithms for membership, order, simplest forms and invertibility.
 - `verdicts`: those answers as proved, refuted or undecided, for a universe with no complete test.
-- `p_free`: whether a form equals a strictly P-free member.
 - `witnesses`: forms that refute an inequality.
 - `enumeration`: all forms of some size, and all values of some birthday.
 """

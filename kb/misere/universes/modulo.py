@@ -54,7 +54,7 @@ class Modulo:
     Each table is read by indexing: `member[g]`, `strong[side][g]`, `ge[g, h]` and `simplest[g]`.
 
     If the universe's tests are not complete, only a true `strong` or `ge` is certain. With
-    `hopeful`, a form that no test end defeats counts as strong, and only a false one is certain.
+    `optimistic`, a form that no test end defeats counts as strong, and only a false one is certain.
     `Verdicts` puts the two together.
 
     >>> from kb.misere import E
@@ -63,8 +63,8 @@ class Modulo:
     (True, Form.parse('{0|#,0}'))
     """
 
-    def __init__(self, universe: UniverseRules, work: Workspace, hopeful: bool = False) -> None:
-        self.universe, self.work, self._hopeful = universe, work, hopeful
+    def __init__(self, universe: UniverseRules, work: Workspace, optimistic: bool = False) -> None:
+        self.universe, self.work, self._optimistic = universe, work, optimistic
         self.member = work.fold(self._member)
         self.strong = [work.fold(partial(self._strong, side)) for side in SIDES]
         self.ge = work.recursion(self._ge)
@@ -118,7 +118,7 @@ class Modulo:
             within = self.universe.within
             if within and self.work.shared(Modulo, within).strong[side][g]:
                 return True
-            return self._hopeful and self.defeating_end(side, g) is None
+            return self._optimistic and self.defeating_end(side, g) is None
         if self.universe.strength_test:
             return self.universe.strength_test(self, g, side)
         return self.defeating_end(side, g) is None

@@ -8,10 +8,9 @@ from dataclasses import dataclass, field
 
 from kb.misere.forms.arithmetic import Workspace
 from kb.misere.forms.form import LEFT, RIGHT, Form, integer
-from kb.misere.universes import p_free
 from kb.misere.universes.modulo import Relation, UniverseRules
-from kb.misere.universes.verdicts import Verdicts
-from kb.text.display import Displayed
+from kb.misere.universes.verdicts import Verdicts, equal_member
+from kb.text.report import Displayed
 
 
 @dataclass(frozen=True, repr=False)
@@ -87,7 +86,7 @@ class Universe(UniverseRules):
     def p_free_form(self, g: Form) -> Form | None:
         """Return a strictly P-free member that equals G, if one is found."""
         with self._verdicts() as verdicts:
-            return p_free.equal_member(verdicts.proved, g)
+            return equal_member(verdicts.proved, g)
 
     def __rmod__(self, g: Form | int) -> Value:
         return Value(g if isinstance(g, Form) else integer(g), self)

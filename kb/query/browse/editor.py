@@ -7,7 +7,7 @@ from functools import cache
 from kb.core import resources
 from kb.query.overview import Column
 from kb.query.saved.claims import Claim
-from kb.registry import RECORDS
+from kb.registry import DERIVED_TABLES
 from kb.store.datasets import host
 
 _MOST_PARAMETERS = 100
@@ -46,7 +46,7 @@ def derived_tables() -> list[Outline]:
     """The derived tables. Their rows are not made, since that can take seconds."""
     return [
         Outline(each.table, each.statement, _columns(each.dataset, each.table))
-        for each in RECORDS.values()
+        for each in DERIVED_TABLES.values()
     ]
 
 

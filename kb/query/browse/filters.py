@@ -9,6 +9,7 @@ from kb.query.overview import Column, TableInfo
 from kb.registry import FUNCTIONS, GAME_OF_TABLE
 from kb.store.quoting import identifier, literal
 from kb.subject import ColumnReader
+from kb.text import brackets
 from kb.text.flags import truth
 from kb.text.messages import did_you_mean
 
@@ -163,14 +164,7 @@ def _items(text: str, kind: str) -> list[str]:
     >>> _items("{2,3}, {4,5,11}", "VARCHAR"), _items("2 3,4", "INTEGER")
     (['{2,3}', '{4,5,11}'], ['2', '3', '4'])
     """
-    items, depth = [""], 0
-    for character in text:
-        depth += (character in "{[(") - (character in "}])")
-        parts = character in ",;" or (character.isspace() and kind.endswith(("INTEGER", "INT")))
-        if parts and not depth:
-            items.append("")
-        else:
-            items[-1] += character
+    items = brackets.split(text, ",; \t\n" if kind.endswith(("INTEGER", "INT")) else ",;")
     if len(items) > limits.NUMBERS:
         raise TooLarge(f"a filter lists more than {limits.NUMBERS:,} values, which is the limit")
-    return [item.strip() for item in items if item.strip()]
+    return list(filter(None, items))

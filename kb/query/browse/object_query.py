@@ -23,7 +23,7 @@ class ObjectQuery:
 
 
 def written(table: str, *, held: bool, **key: Key) -> ObjectQuery:
-    """The query for the row with this key, when the caller knows whether the table has it.
+    """Return the query for the row with this key, given whether the table has it.
 
     >>> print(written("nim_positions", held=True, heaps=[1, 2]).sql)
     SELECT *
@@ -40,7 +40,7 @@ def written(table: str, *, held: bool, **key: Key) -> ObjectQuery:
 
 
 def tried(store: Store, table: str, **key: Key) -> ObjectQuery:
-    """The query for the row with this key, run to see whether it is there. It must be quick."""
+    """Return the query for the row with this key, and run it to see whether the row exists."""
     held = False
     if all(abs(n) < 2**31 for n in _integers(key)):
         with suppress(NotBuilt):

@@ -18,7 +18,7 @@ import duckdb
 from kb.core import resources
 from kb.core.errors import BadInput, OverBudget
 from kb.query.browse.filters import Selection
-from kb.query.context import QueryContext, QueryPool
+from kb.query.jobs import QueryContext, QueryPool
 from kb.query.query import Page, Query
 from kb.registry import DATASETS
 from kb.store.quoting import identifier, literal
@@ -110,7 +110,7 @@ class _Rows:
         self._rows = _numbered(bound.cursor, self._table.dataset, self._table.table_name)
 
     def searched(self, place: Place, wanted: int, seconds: float) -> tuple[list[int], Place | None]:
-        """Matches in stored order, a stretch at a time, and where to go on if time ran out."""
+        """Find the next matches in stored order, and the row to resume from if time runs out."""
         began, step = time.monotonic(), -1 if place.backward else 1
         near, far = (">", "<=") if step == 1 else ("<", ">=")
         found: list[int] = []

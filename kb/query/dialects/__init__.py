@@ -1,6 +1,6 @@
 """Queries in other dialects of SQL, rewritten as DuckDB's. The result then passes every guard.
 
-sqlglot carries over the spelling. The shared `rules`, and a module for each dialect, mend the
+sqlglot carries over the spelling. The shared `rules`, and a module for each dialect, correct the
 meaning or refuse. Where that depends on a type they call a macro of sql/store/dialects.sql.
 scripts/compare_dialects.py tests them against real servers.
 """
@@ -42,7 +42,7 @@ def to_duckdb(text: str, dialect: str) -> str:
             raise BadInput("the query is empty")
         return ";\n".join(
             _RULES[dialect](statement)
-            .mended()
+            .rewritten()
             .sql("duckdb", unsupported_level=ErrorLevel.RAISE, comments=False)
             for statement in statements
         )

@@ -6,7 +6,7 @@ from kb.query.dialects.rules import Rules, as_printed, call, cast_to, with_escap
 
 
 class Postgres(Rules):
-    """PostgreSQL, which types sums, lengths and series otherwise than DuckDB does."""
+    """The rules for PostgreSQL, whose sums, lengths and series have other types than DuckDB's."""
 
     dialect = "postgres"
 

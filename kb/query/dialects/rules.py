@@ -104,8 +104,8 @@ class Rules:
         self._root = root
         self._has_floats = any(map(self._is_float, root.walk()))
 
-    def mended(self) -> exp.Expr:
-        """The tree, with inner nodes mended first. No column is named after a macro."""
+    def rewritten(self) -> exp.Expr:
+        """The tree, with inner nodes rewritten first. No column is named after a macro."""
         names = [each.sql(self.dialect, comments=False) for each in self._columns]
         nodes = list(self._root.walk())
         for node in filter(self._is_refused, nodes):

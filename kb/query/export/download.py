@@ -11,8 +11,8 @@ from typing import BinaryIO, cast
 
 from kb.core import atomic
 from kb.core.errors import OverBudget
-from kb.query.context import QueryContext, QueryPool
 from kb.query.export.formats import Export
+from kb.query.jobs import QueryContext, QueryPool
 from kb.query.query import Written
 
 _CHUNK_BYTES = 1 << 20
@@ -52,12 +52,12 @@ class Download:
         )
         self._thread.start()
 
-    def wait(self, patience: float | None = None) -> Written | None:
+    def wait(self, timeout: float | None = None) -> Written | None:
         """The finished file's description, or None if it is still being written after this long.
 
-        However short the patience, a query that cannot start raises here, and `coverage` gets set.
+        However short the timeout, a query that cannot start raises here, and `coverage` gets set.
         """
-        self._ended.wait(patience)
+        self._ended.wait(timeout)
         self._begun.wait()
         if isinstance(self._result, Exception):
             raise self._result

@@ -6,18 +6,18 @@ from pathlib import Path
 from duckdb import StatementType
 from duckdb.sqltypes import DuckDBPyType
 
-from kb.query import casts
+from kb.query import execution
 from kb.query.execution import BoundQuery
 from kb.store.quoting import identifier, literal
 from kb.text import jsontext
-from kb.text.formulas import as_text
+from kb.text.spreadsheet import as_text
 
 
 def write_csv(bound: BoundQuery, path: Path, delimiter: str = ",") -> int:
     """Write CSV, with a header."""
     options = f"FORMAT csv, HEADER true, DELIMITER {literal(delimiter)}"
     # A lone NULL would be a blank line, which most readers skip. An empty text is written as "".
-    convert = _lone_for_csv if len(bound.columns) == 1 else casts.for_csv
+    convert = _lone_for_csv if len(bound.columns) == 1 else execution.for_csv
     return _copy(bound, path, convert, map(as_text, bound.columns), options)
 
 
@@ -28,12 +28,12 @@ def write_tsv(bound: BoundQuery, path: Path) -> int:
 
 def write_json(bound: BoundQuery, path: Path) -> int:
     """Write a JSON array with an object for each row."""
-    return _copy(bound, path, casts.for_json, bound.columns, "FORMAT json, ARRAY true")
+    return _copy(bound, path, execution.for_json, bound.columns, "FORMAT json, ARRAY true")
 
 
 def write_jsonl(bound: BoundQuery, path: Path) -> int:
     """Write JSON Lines: an object on each line."""
-    return _copy(bound, path, casts.for_json, bound.columns, "FORMAT json")
+    return _copy(bound, path, execution.for_json, bound.columns, "FORMAT json")
 
 
 def write_parquet(bound: BoundQuery, path: Path) -> int:
@@ -41,8 +41,8 @@ def write_parquet(bound: BoundQuery, path: Path) -> int:
     columns = list(zip(bound.columns, map(str, bound.types), strict=True))
     coverage, columns_text = (literal(jsontext.dumps(each)) for each in (bound.coverage, columns))
     metadata = f"KV_METADATA {{coverage: {coverage}, 'columns': {columns_text}}}"
-    types = {cell: casts.parquet_type(kind) for cell, kind in bound.cells}
-    as_text = {cell: casts.parquet_type(kind, "VARCHAR") for cell, kind in bound.cells}
+    types = {cell: execution.parquet_type(kind) for cell, kind in bound.cells}
+    as_text = {cell: execution.parquet_type(kind, "VARCHAR") for cell, kind in bound.cells}
     if wide := [cell for cell in types if types[cell] != as_text[cell]]:
         # A column's type is fixed before its first row, so the rows are held and looked at first.
         bound = _held(bound)
@@ -55,7 +55,7 @@ def write_parquet(bound: BoundQuery, path: Path) -> int:
 
 
 def _held(bound: BoundQuery) -> BoundQuery:
-    """The same rows, from a temporary table."""
+    """Return the same rows, copied into a temporary table."""
     bound.execute(f"CREATE OR REPLACE TEMP TABLE held_rows AS FROM {bound.source}")
     return bound.reading("FROM held_rows")
 
@@ -67,7 +67,7 @@ def _fits(bound: BoundQuery, cell: str, kind: str) -> bool:
 
 
 def _lone_for_csv(cell: str, kind: DuckDBPyType) -> str:
-    return f"coalesce(CAST({casts.for_csv(cell, kind)} AS VARCHAR), '')"
+    return f"coalesce(CAST({execution.for_csv(cell, kind)} AS VARCHAR), '')"
 
 
 def _copy(

@@ -20,7 +20,7 @@ from kb.store.quoting import identifier, literal
 
 Value: TypeAlias = "bool | int | Decimal | float | str | list[Value] | dict[str, Value] | None"
 
-_Mend = Callable[[Any], Value]
+_Converter = Callable[[Any], Value]
 _INTEGERS = {
     sign + size
     for sign in ("", "u")
@@ -31,7 +31,7 @@ ROWS_AT_ONCE = 2048
 _BETWEEN, _LEFT = "\x01", "\x02"
 
 
-class Spelling(NamedTuple):
+class CellFormat(NamedTuple):
     """How a format writes the cells of a table. NULL is always empty.
 
     `cell` takes any other value and its column's name. The rest lets DuckDB do the same for the
@@ -66,21 +66,21 @@ def rows(bound: BoundQuery) -> Iterator[list[Value]]:
     """The rows of the result, fetched a batch at a time."""
     plain = [_plain(kind) for kind in bound.types]
     columns = ", ".join(f"CAST(#{i} AS {kind})" for i, (kind, _) in enumerate(plain, 1))
-    mends = [(i, mend) for i, (_, mend) in enumerate(plain) if mend]
+    converters = [(i, convert) for i, (_, convert) in enumerate(plain) if convert]
     result = bound.execute(f"SELECT {columns} FROM {bound.source}")
     while batch := result.fetchmany(ROWS_AT_ONCE):
         for row in map(list, batch):
-            for i, mend in mends:
-                row[i] = _mended(mend, row[i])
+            for i, convert in converters:
+                row[i] = _converted(convert, row[i])
             yield row
 
 
-def spelled(bound: BoundQuery, spelling: Spelling) -> Iterator[list[list[str]]]:
+def format_cells(bound: BoundQuery, cell_format: CellFormat) -> Iterator[list[list[str]]]:
     """The result a batch of rows at a time, as a list of cells for each column.
 
     The cells that DuckDB spells come as one text a row, since fetching costs by the value.
     """
-    quick = [_in_sql(cell, kind, spelling) for cell, kind in bound.cells]
+    quick = [_in_sql(cell, kind, cell_format) for cell, kind in bound.cells]
     plain = [_plain(kind) for kind in bound.types]
     others = [i for i, sql in enumerate(quick) if sql is None]
     selected = [
@@ -90,7 +90,7 @@ def spelled(bound: BoundQuery, spelling: Spelling) -> Iterator[list[list[str]]]:
 
     @lru_cache(maxsize=ROWS_AT_ONCE * 8)
     def spell(left: str, name: str) -> str:
-        return spelling.cell(bytes.fromhex(left[1:]).decode(), name)
+        return cell_format.cell(bytes.fromhex(left[1:]).decode(), name)
 
     result = bound.execute(f"SELECT {', '.join(selected)} FROM {bound.source}")
     while batch := result.fetchmany(ROWS_AT_ONCE):
@@ -101,21 +101,23 @@ def spelled(bound: BoundQuery, spelling: Spelling) -> Iterator[list[list[str]]]:
                 left = {each: spell(each, name) for each in set(column) if each[:1] == _LEFT}
                 column[:] = map(left.get, column, column)
         for place, i in enumerate(others, 1):
-            values = (_mended(plain[i][1], row[place]) for row in batch)
-            columns[i] = ["" if v is None else spelling.cell(v, bound.columns[i]) for v in values]
+            values = (_converted(plain[i][1], row[place]) for row in batch)
+            columns[i] = [
+                "" if v is None else cell_format.cell(v, bound.columns[i]) for v in values
+            ]
         yield columns
 
 
-def _in_sql(cell: str, kind: DuckDBPyType, spelling: Spelling) -> str | None:
-    """SQL that spells a cell, unless its type is one of the rarer."""
-    text, quote = f"CAST({cell} AS VARCHAR)", literal(spelling.quote)
+def _in_sql(cell: str, kind: DuckDBPyType, cell_format: CellFormat) -> str | None:
+    """Return the SQL that formats a cell, or None for a type that is formatted in Python."""
+    text, quote = f"CAST({cell} AS VARCHAR)", literal(cell_format.quote)
     if kind.id == "boolean":
         return text
     if _holds_integers(kind):
-        text = text if is_integer(kind) else f"replace({text}, 'NULL', {literal(spelling.null)})"
+        text = text if is_integer(kind) else f"replace({text}, 'NULL', {literal(cell_format.null)})"
         return f"{quote} || {text} || {quote}"
     if _plain(kind) == ("VARCHAR", None):
-        return f"coalesce({spelling.text(text)}, {literal(_LEFT)} || hex({text}))"
+        return f"coalesce({cell_format.text(text)}, {literal(_LEFT)} || hex({text}))"
     return None
 
 
@@ -160,8 +162,8 @@ def write_lines(path: Path, head: Iterable[str], body: Iterable[str], foot: Iter
     return count
 
 
-def _plain(kind: DuckDBPyType) -> tuple[str, _Mend | None]:
-    """The type to cast to, and what must then be done to a value that is not NULL."""
+def _plain(kind: DuckDBPyType) -> tuple[str, _Converter | None]:
+    """Return the type to cast a column to, and the converter for its values that are not NULL."""
     if kind.id == "bignum":
         return "VARCHAR", lambda text: int(mpz(text))
     if kind.id == "float":
@@ -170,27 +172,32 @@ def _plain(kind: DuckDBPyType) -> tuple[str, _Mend | None]:
     if is_number(kind) or kind.id == "boolean":
         return str(kind), int if kind.id == "decimal" and is_integer(kind) else None
     if kind.id in ("list", "array"):
-        item, mend = _plain(cast(DuckDBPyType, kind.children[0][1]))
-        return f"{item}[]", mend and (lambda items: [_mended(mend, each) for each in items])
+        item, convert = _plain(cast(DuckDBPyType, kind.children[0][1]))
+        return f"{item}[]", convert and (
+            lambda items: [_converted(convert, each) for each in items]
+        )
     if kind.id in ("struct", "tuple") and kind.children:
         return _plain_fields(cast(list[tuple[str, DuckDBPyType]], kind.children))
     return "VARCHAR", None
 
 
-def _plain_fields(fields: list[tuple[str, DuckDBPyType]]) -> tuple[str, _Mend]:
-    """Fields with names become a dict, and those without a list."""
+def _plain_fields(fields: list[tuple[str, DuckDBPyType]]) -> tuple[str, _Converter]:
+    """Return the type and the converter for a struct.
+
+    Fields with names become a dict, and those without a list.
+    """
     names = [name for name, _ in fields]
-    kinds, mends = zip(*(_plain(kind) for _, kind in fields), strict=True)
+    kinds, converters = zip(*(_plain(kind) for _, kind in fields), strict=True)
     declared = ", ".join(
         f"{identifier(name or f'field{i}')} {kinds[i]}" for i, name in enumerate(names)
     )
 
-    def mend(record: dict[str, Any]) -> Value:
-        values = list(map(_mended, mends, record.values()))
+    def convert(record: dict[str, Any]) -> Value:
+        values = list(map(_converted, converters, record.values()))
         return dict(zip(names, values, strict=True)) if all(names) else values
 
-    return f"STRUCT({declared})", mend
+    return f"STRUCT({declared})", convert
 
 
-def _mended(mend: _Mend | None, value: Any) -> Value:
-    return mend(value) if mend and value is not None else value
+def _converted(convert: _Converter | None, value: Any) -> Value:
+    return convert(value) if convert and value is not None else value

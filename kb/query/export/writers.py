@@ -7,10 +7,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from kb.query.context import QueryContext
 from kb.query.execution import BoundQuery
-from kb.query.export import bfile, bundle, duckdb_copy, gap_sage, latex, markdown
+from kb.query.export import bundle, duckdb_copy, latex, text_formats
 from kb.query.export.formats import Export, LatexStyle
+from kb.query.jobs import QueryContext
 from kb.query.query import Written
 
 # The memory for each thread of a long scan. Parquet gathers a group of rows before it writes.
@@ -23,10 +23,10 @@ WRITERS: dict[str, Callable[[BoundQuery, Path], int]] = {
     "jsonl": duckdb_copy.write_jsonl,
     "parquet": duckdb_copy.write_parquet,
     "latex": partial(latex.write, style=LatexStyle()),
-    "markdown": markdown.write,
-    "bfile": bfile.write,
-    "gap": gap_sage.write_gap,
-    "sage": gap_sage.write_sage,
+    "markdown": text_formats.write_markdown,
+    "bfile": text_formats.write_bfile,
+    "gap": text_formats.write_gap,
+    "sage": text_formats.write_sage,
 }
 
 

@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 from kb.core import resources
 from kb.core.errors import BadInput, NotBuilt, NotFound, OverBudget, SqlError, SqlRefused, quoted
-from kb.query.context import QueryContext, QueryPool
+from kb.query.jobs import QueryContext, QueryPool
 from kb.query.query import Query
 from kb.query.saved import files
 from kb.query.saved.files import OWN, SqlFile

@@ -23,6 +23,7 @@ _T = TypeVar("_T")
 _HEADER = re.compile(r"\s*/\*(.*?)(?:^[ \t]*\*/|\*/[ \t]*$)", re.DOTALL | re.MULTILINE)
 _TOML_PLACE = re.compile(r"(.*) \(at (?:line ([0-9]+), column [0-9]+|end of document)\)")
 _LATEX_AS_ESCAPE = re.compile(r"""^[^'"#\n]*=\s*"[^"\n]*?(?<!\\)\\[bfnrt][a-z]""", re.MULTILINE)
+_FRAGMENT = re.compile(r"\$\{([a-z_]+)\}")
 _BACKSLASH = "a text with a backslash goes in single quotes"
 _KINDS = {str: "a text in quotes", int: "an integer", dict: "a table", list: "a list"}
 
@@ -68,7 +69,7 @@ class SqlFile:
 
 
 def parse(text: str, shown: str) -> SqlFile:
-    r"""Part a file's header, which it may lack, from its SQL.
+    r"""Split a file into its optional header and its SQL.
 
     >>> parse('/*\ntitle = "One"\n*/\nSELECT 1;', "one.sql").sql_line
     4
@@ -130,13 +131,21 @@ def read(path: Path, shown: str | None = None) -> SqlFile:
 
 
 def shipped(kind: str) -> dict[str, SqlFile]:
-    """The files under this folder of sql/, each by its path without `.sql`."""
+    """The files under this folder of sql/, each by its path without `.sql`.
+
+    `${NAME}` in one stands for the text of sql/fragments/NAME.sql, which several files share.
+    """
     root = resources.path(f"sql/{kind}")
     names = {path.relative_to(root).as_posix(): path for path in sorted(root.rglob("*.sql"))}
     return {
-        name.removesuffix(".sql"): parse(path.read_text(encoding="utf-8"), f"sql/{kind}/{name}")
+        name.removesuffix(".sql"): parse(_with_fragments(path), f"sql/{kind}/{name}")
         for name, path in names.items()
     }
+
+
+def _with_fragments(path: Path) -> str:
+    text = path.read_text(encoding="utf-8")
+    return _FRAGMENT.sub(lambda m: resources.read(f"sql/fragments/{m[1]}.sql").rstrip(), text)
 
 
 def own(folder: Path | None, kind: str, make: Callable[[str, SqlFile], _T]) -> list[_T]:

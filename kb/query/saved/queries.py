@@ -125,7 +125,10 @@ def query_in(path: Path, given: list[tuple[str, str]], dialect: str) -> Query:
 
 @cache
 def _shipped() -> list[SavedQuery]:
-    """A file's folder is its subject, and its stem is its name."""
+    """Read a saved query that ships with cgtkb.
+
+    A file's folder is its subject, and its stem is its name.
+    """
     return [_saved(*path.split("/"), file=file) for path, file in files.shipped("queries").items()]
 
 

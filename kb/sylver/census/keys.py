@@ -20,7 +20,7 @@ def key(legal: int) -> int:
 
 
 def option_keys(own: int, moves: Iterable[int]) -> list[int]:
-    """The key after each of these moves, none of them 1: `gaps.play` seen in the mirror."""
+    """Return the key after each of these moves above 1. It is `gaps.play` on reversed masks."""
     width = own.bit_length() + 1
     every = (1 << width) - 1
     keys = []

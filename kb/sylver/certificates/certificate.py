@@ -13,11 +13,13 @@ from typing import TYPE_CHECKING
 from kb.core.errors import BadInput, OverBudget, TooLarge, quoted
 from kb.core.version import __version__
 from kb.sylver.answer import Answer
-from kb.sylver.certificates import closed_set, tree
-from kb.sylver.certificates.check import finite
+from kb.sylver.certificates import closed_set
+from kb.sylver.certificates.check.closed_set import check as check_closed_set
 from kb.sylver.certificates.check.result import Checked, Rejected, Resolve
 from kb.sylver.certificates.files import FORMAT, VERSION, Certificate
+from kb.sylver.periodicity import costs
 from kb.sylver.position import Position
+from kb.sylver.search import session
 
 if TYPE_CHECKING:
     from kb.sylver.prover.prover import Prover
@@ -39,7 +41,10 @@ def certify(
         raise OverBudget("the outcome is unknown")
     if position.gcd == 1 and answer.basis.assumes:
         raise OverBudget("the outcome was not proved, but only cited")
-    if is_tree := tree.needs_tree(position) or references is not None:
+    fits_closed_set = position.gcd == 1 and costs.of_search(position) <= costs.QUICK_SEARCH
+    if is_tree := not fits_closed_set or references is not None:
+        from kb.sylver.certificates import tree  # it loads the solvers, which a check must not
+
         proof = tree.certify(position, answer, prover=prover, references=references)
     else:
         complete = answer.winning_moves_complete
@@ -69,9 +74,25 @@ def check(certificate: Certificate, resolve: Resolve | None = None) -> tuple[Pos
         raise Rejected(f"the certificate's outcome is {quoted(str(claimed))}, and not N or P")
     proof = certificate.get("proof")
     if position.gcd != 1 or (isinstance(proof, dict) and "steps" in proof):
-        checked = tree.check(position, proof, resolve)
+        checked = check_tree(position, proof, resolve)
     else:
-        checked = finite.check(position, proof)
+        checked = check_closed_set(position, proof)
     if checked.outcome != claimed:
         raise Rejected(f"{position} is claimed to be {claimed}, and proved to be {checked.outcome}")
     return position, checked
+
+
+def check_tree(position: Position, part: object, resolve: Resolve | None = None) -> Checked:
+    """What a tree proves of the position. Raises Rejected at the first fault."""
+    from kb.sylver.certificates.check.tree import TreeChecker
+
+    if not isinstance(part, dict) or part.get("outcome") not in ("N", "P"):
+        raise Rejected(f"the proof for {position} gives no outcome, N or P")
+    if not isinstance(steps := part.get("steps"), dict) or position.label not in steps:
+        raise Rejected(f"the proof has no step for {position}")
+    checked = TreeChecker(steps).check(
+        position.generators, part["outcome"], part.get("members"), session.current().memory, resolve
+    )
+    if part.get("winning_moves", []) != list(checked.winning_moves):
+        raise Rejected(f"the winning moves claimed for {position} are not those of its step")
+    return checked

@@ -9,11 +9,11 @@ from typing import Any
 
 from kb.core.errors import OverBudget
 from kb.core.progress import report
+from kb.sylver import gaps
 from kb.sylver.certificates.check.result import Rejected
 from kb.sylver.notation import label
 from kb.sylver.position import Position
 from kb.sylver.search.solver import Search
-from kb.sylver.semigroup import gaps
 
 _WIDEST = 1 << 16
 

@@ -49,7 +49,10 @@ class Collection:
         return result
 
     def _resolve(self, label: str) -> Checked | None:
-        """A position only rests on those that follow it in play, so this cannot go in a circle."""
+        """Return what the certificate of a referenced position proves.
+
+        A position only rests on those that follow it in play, so this cannot go in a circle.
+        """
         fault = None
         for path in self._files_about(label):
             try:
@@ -64,7 +67,10 @@ class Collection:
         return None
 
     def _files_about(self, label: str) -> Iterator[Path]:
-        """A file whose name has the position's numbers is read first, but any name will do."""
+        """Return the files that may be about a position.
+
+        A file whose name has the position's numbers is read first, but any name will do.
+        """
         named = [path for path in self.paths if str(path) != "-"]
         folders = dict.fromkeys(path.parent for path in named)
         known = dict.fromkeys([*named, *(path for at in folders for path in certificates_in(at))])

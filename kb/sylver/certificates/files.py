@@ -101,7 +101,10 @@ def _at_most(file: BinaryIO | gzip.GzipFile, limit: int) -> bytes:
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Else a person could read one claim in the file, and the checker another."""
+    """Refuse a JSON object with a repeated key.
+
+    Otherwise a person could read one claim in the file, and the checker another.
+    """
     found: dict[str, Any] = {}
     for key, value in pairs:
         if key in found:

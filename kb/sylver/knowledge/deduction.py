@@ -14,11 +14,18 @@ from typing import Any, NamedTuple, TypeVar, cast
 from kb.core.basis import Basis
 from kb.core.budget import budget, now
 from kb.sylver import theorems
-from kb.sylver.knowledge.facts import EVERY, Contradiction, Fact, Outcome, derived
-from kb.sylver.knowledge.grounds import Disagreement, Grounds
+from kb.sylver.frobenius import is_sum
+from kb.sylver.knowledge.facts import (
+    EVERY,
+    Contradiction,
+    Disagreement,
+    Fact,
+    Grounds,
+    Outcome,
+    derived,
+)
 from kb.sylver.knowledge.index import FactIndex
 from kb.sylver.position import Position
-from kb.sylver.semigroup.frobenius import is_sum
 
 _T = TypeVar("_T")
 
@@ -52,7 +59,7 @@ class Known(NamedTuple):
         return Grounds(self.basis or Basis("unknown", "nothing settles it"), moves, self.overruled)
 
     def loss(self, move: int) -> Basis | None:
-        """How a fact about the position itself shows that a legal move loses, if one does."""
+        """Return the basis on which a legal move loses, by a fact about this position."""
         return _best(fact.basis for fact in self.facts if fact.loses(move))
 
 
@@ -115,7 +122,7 @@ class Knowledge:
         return self.remembered((position.generators, own), partial(self._deduce, position, own))
 
     def remembered(self, key: Hashable, make: Callable[[], _T]) -> _T:
-        """The value of `make`, which must follow from this knowledge and the key alone."""
+        """Return `make()`, cached. It must depend only on this knowledge and the key."""
         try:
             return cast(_T, self._remembered[key])
         except KeyError:
@@ -150,7 +157,7 @@ class Knowledge:
         return (self.citations or not fact.basis.assumes) and (self.book or not fact.basis.book)
 
     def _stands(self, fact: Fact) -> bool:
-        """Whether a neighbour may be settled by the fact: not if a proof refutes it."""
+        """Whether a fact may be used to settle a neighbour. It may not if a proof refutes it."""
         if not self._allows(fact):
             return False
         if not fact.basis.assumes:
@@ -159,7 +166,7 @@ class Knowledge:
 
 
 def rank(basis: Basis) -> tuple[int, bool, bool]:
-    """The order of bases, the best first."""
+    """Return the sort key of a basis. The most trustworthy comes first."""
     return len(basis.assumes), basis.kind == "cited", bool(basis.book)
 
 
@@ -169,7 +176,10 @@ def is_small(numbers: tuple[int, ...]) -> bool:
 
 
 def deducing(numbers: tuple[int, ...]) -> AbstractContextManager[None]:
-    """The budget for deductions: none for small numbers, so that no clock affects the answer."""
+    """Set the time budget for deductions.
+
+    Small numbers get no limit, so that their answers never depend on a clock.
+    """
     return budget(math.inf if is_small(numbers) else _SECONDS_IF_LARGE, now())
 
 

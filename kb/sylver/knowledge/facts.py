@@ -1,9 +1,10 @@
-"""A fact: what one source says of one position."""
+"""A fact, which is what one source says of one position, and what an answer rests on."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from kb.core.basis import Basis
+from kb.core.budget import Stop
 from kb.core.errors import Error
 from kb.sylver.answer import Answer
 from kb.sylver.position import Position
@@ -22,7 +23,7 @@ class Contradiction(Error):
 
 @dataclass(frozen=True)
 class Fact:
-    """One source's word on a position: its outcome, some winning moves, and which moves lose.
+    """What one source says of a position: its outcome, some winning moves, and which moves lose.
 
     A move that is not in `winning_moves` loses if it is at most `listed_to` and not in
     `open_moves`, or if it is odd and at most `odd_to`.
@@ -80,5 +81,55 @@ class Fact:
 
 
 def derived(basis: Basis, step: str) -> Basis:
-    """The basis of what follows in one step. A citation's names its position already."""
+    """Return the basis of a deduction in one step from this fact.
+
+    A citation's basis already names its position.
+    """
     return basis if basis.kind == "cited" else replace(basis, detail=f"{step} ({basis.detail})")
+
+
+class Disagreement(NamedTuple):
+    """Two sources on a position, of which the first says that it is P and the second N."""
+
+    position: Position
+    p: Basis
+    n: Basis
+
+    def __str__(self) -> str:
+        return f"{self.position} is P ({self.p.detail}), and also N ({self.n.detail})"
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """The sources of an answer: the basis of its outcome, those of its `moves`, and remarks.
+
+    `left_on_cluster` counts the moves that a cluster did not settle.
+
+    >>> Grounds(Basis("theorem", "it is an ender"), stop=Stop.after(2)).basis().detail
+    'it is an ender; then the budget of 2 s ran out'
+    """
+
+    outcome: Basis
+    moves: tuple[Basis, ...] = ()
+    overruled: tuple[Disagreement, ...] = ()
+    stop: Stop | None = None
+    left_on_cluster: int = 0
+
+    def basis(self) -> Basis:
+        """Merge the sources into one basis."""
+        own, every = self.outcome, (self.outcome, *self.moves)
+        assumes = tuple(sorted({name for each in every for name in each.assumes}))
+        book = tuple(sorted({name for each in every for name in each.book}))
+        is_settled = own.kind != "unknown"
+        clauses = [own.detail] if own.detail else []
+        if book and not own.book:
+            clauses.append("what is said of its moves uses the book")
+        if assumes and not own.assumes and is_settled:
+            clauses.append("the outcome needs no citation, but the list of winning moves does")
+        clauses += [f"a proof outweighs a citation: {each}" for each in self.overruled]
+        if self.stop:
+            clauses.append("then " * bool(clauses) + self.stop.message)
+        if self.left_on_cluster:
+            clauses.append(f"the cluster left {self.left_on_cluster:,} of its moves open")
+        kind = "stored" if book and is_settled and own.kind != "cited" else own.kind
+        return Basis(kind, "; ".join(clauses), assumes, book)

@@ -10,10 +10,10 @@ from functools import cached_property, reduce
 from typing import NamedTuple
 
 from kb.core.basis import Basis, Kind
+from kb.sylver.frobenius import is_sum
+from kb.sylver.gaps import play
 from kb.sylver.knowledge.facts import Fact, Outcome
 from kb.sylver.position import Position
-from kb.sylver.semigroup.frobenius import is_sum
-from kb.sylver.semigroup.gaps import play
 
 Numbers = tuple[int, ...]
 
@@ -90,7 +90,7 @@ class _Trie:
 
     @cached_property
     def children(self) -> dict[int, "_Trie"]:
-        """By each generator that may come next."""
+        """The child nodes, by the next generator."""
         depth, groups = self._depth, defaultdict(list)
         for entry in self._entries:
             if len(entry.generators) > depth:
@@ -99,7 +99,7 @@ class _Trie:
 
     @cached_property
     def facts(self) -> tuple[Fact, ...]:
-        """Those about the position so far."""
+        """The facts about the position whose generators are exactly this node's."""
         return tuple(each.fact() for each in self._entries if len(each.generators) == self._depth)
 
     @cached_property

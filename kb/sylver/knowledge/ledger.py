@@ -13,8 +13,7 @@ from kb.core.budget import tick
 from kb.sylver import theorems
 from kb.sylver.answer import Family, Reply
 from kb.sylver.knowledge.deduction import Knowledge, Known, rank
-from kb.sylver.knowledge.facts import EVERY, Fact
-from kb.sylver.knowledge.grounds import Grounds
+from kb.sylver.knowledge.facts import EVERY, Fact, Grounds
 from kb.sylver.position import Position
 
 # The search for the first open move ends after this many moves: in {4}, 6 answers every even one.
@@ -84,7 +83,10 @@ class Ledger:
         return listed, None
 
     def reply(self, move: int) -> Reply:
-        """The entry for a legal move. Its answer is the least of those that assume least."""
+        """Return the entry for a legal move.
+
+        Among the replies with the fewest assumptions, the least is given.
+        """
         option, known = self._after(move), self.known
         after = self._knowledge.of(option)
         if won := known.wins.get(move) or (after.basis if after.outcome == "P" else None):
@@ -167,7 +169,7 @@ class Ledger:
         return None
 
     def _in_doubt(self) -> Iterator[int]:
-        """The legal moves above 1, ascending, less some that are known to lose."""
+        """Yield the legal moves above 1 in order, omitting some that are known to lose."""
         position, facts = self._position, self._direct.facts
         move, odd_to = 1, max((fact.odd_to for fact in facts), default=1)
         if facts:

@@ -6,11 +6,9 @@ docs/sylver-method.md gives the method.
 
 - `halves`: the half S ÷ 2 of a position, and the shape of one with g = 1.
 - `automaton`: the halves, and what all runs share.
-- `run`, `stretch`, `crew`: a run, the jobs of one stretch of levels, and their threads.
-- `tables`, `kernels`: one stretch of one half, and the compiled loops.
-- `shelf`, `checkpoint`: the tables between uses, in memory and on disk.
-- `period`: finds the period.
-- `schedule`: shares effort among runs.
-- `levels`: solves a position with g = 1 by the automaton.
-- `costs`: estimates of the effort of the automaton and of search.
+- `run`: advances a run by one range of levels at a time, and finds its period.
+- `jobs`: solves one range of levels, with a job for each half.
+- `tables`, `kernels`: one such job, and its compiled loops.
+- `table_cache`: the tables between uses, in memory and on disk.
+- `costs`: estimates of the work of the automaton and of search.
 """

@@ -1,6 +1,6 @@
 """Estimates of what each method costs. They only order the work: no verdict depends on them.
 
-Effort is counted from the sizes of things and never from a clock, so the same allowance always
+Work is counted from the sizes of things and never from a clock, so the same work limit always
 proves the same results. A unit is roughly a microsecond.
 """
 
@@ -8,16 +8,16 @@ from math import isqrt, prod
 
 from gmpy2 import iroot
 
+from kb.sylver.frobenius import AperySet
 from kb.sylver.position import Position
-from kb.sylver.semigroup.apery import AperySet
 
 ENDLESS = 1 << 62
 # Making a position, and looking at one again.
 POSITION, VISIT = 60, 8
 WIDEST_SEARCH = 1 << 16
-# A search of less effort is not worth replacing.
+# A search of less work is not worth replacing.
 QUICK_SEARCH = 300_000
-# A search of more effort is not started for what the automaton can do without it.
+# A search of more work is not started for what the automaton can do without it.
 SLOW_SEARCH = 30_000_000
 # A solve keeps each result that took this much.
 WORTH_KEEPING = 100_000
@@ -28,7 +28,7 @@ _GREATEST_MULTIPLICITY = 128
 
 
 def of_search(position: Position) -> int:
-    """The effort of searching a position with g = 1.
+    """Estimate the work of searching a position with g = 1.
 
     What follows it has fewer legal moves in each residue class of its least number. The states that
     a search meets are close to the square root of the number of such choices.
@@ -44,7 +44,7 @@ def of_search(position: Position) -> int:
 
 
 def of_state(legal: int) -> int:
-    """The effort of one state in the search of this position.
+    """Estimate the work for each state in the search of this position.
 
     A state of a search costs more as it has more moves, and far more with no number to 32.
     """
@@ -53,16 +53,16 @@ def of_state(legal: int) -> int:
 
 
 def of_half(ideals: int, memory: int) -> int:
-    """The effort of the first stretch for a half with this many ideals; 0 stands for too many.
+    """Estimate the work of a half's first level range. `ideals` is 0 if they are too many.
 
     The half and those that follow it have about ideals^(5/3) shapes in all.
     """
     shapes = int(iroot(ideals**5, 3)[0])
     if not ideals or shapes * _SHAPE_BYTES > memory:
         return ENDLESS
-    return of_stretch(ideals // 4, shapes, 4, listing=True)
+    return of_level_range(ideals // 4, shapes, 4, listing=True)
 
 
-def of_stretch(halves: int, shapes: int, words: int, listing: bool) -> int:
-    """The effort of 64·`words` levels, with that of `listing` the moves if they are not kept."""
+def of_level_range(halves: int, shapes: int, words: int, listing: bool) -> int:
+    """Estimate the work of 64·`words` levels, with `listing` the moves if they are not kept."""
     return _HALF * halves + shapes * (8 * listing + words) // 32

@@ -3,7 +3,7 @@
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from kb.sylver.semigroup.gaps import sieve
+from kb.sylver.gaps import sieve
 
 # The steps at which two odd members sum to a gap must fit two words.
 GREATEST_F = 254

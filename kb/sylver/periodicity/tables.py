@@ -1,4 +1,4 @@
-"""The P-positions of one half over a stretch of levels, as the kernels compute them."""
+"""The P-positions of one half over a range of levels, as the kernels compute them."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -11,10 +11,18 @@ from numpy.typing import NDArray
 from kb.core.budget import tick
 from kb.core.memory import Account
 from kb.core.simd import Vectors
+from kb.sylver.periodicity import kernels
 from kb.sylver.periodicity.halves import GREATEST_F, multiplicity
-from kb.sylver.periodicity.kernels import even_moves, sweep
-from kb.sylver.periodicity.kernels.ideals import Words, list_ideals, list_moves
-from kb.sylver.periodicity.kernels.links import RECORD, Links, SortedLinks, list_links, sort_links
+from kb.sylver.periodicity.kernels import (
+    RECORD,
+    Links,
+    SortedLinks,
+    Words,
+    list_ideals,
+    list_links,
+    list_moves,
+    sort_links,
+)
 from kb.sylver.search.kunz import Rules, rules_below
 
 _PYTHON_BYTES = 700
@@ -97,10 +105,10 @@ class OddMoves:
 
 
 @dataclass(frozen=True)
-class StretchTable:
-    """The P-positions of one half in one stretch: a row for each ideal, and the half's own last.
+class RangeTable:
+    """The P-positions of one half in one level range: a row for each ideal, then the half's own.
 
-    Steps count from the start of the stretch.
+    Steps count from the start of the level range.
     """
 
     gaps: int
@@ -112,7 +120,7 @@ class StretchTable:
         return _bytes(_modulus(m).ideals(self.gaps, count, count)[1])[:, :m]
 
     def is_p(self, ideal: int, step: int) -> bool:
-        """Whether the shape with this ideal is P at this step of the stretch."""
+        """Whether the shape with this ideal is P at this step of the level range."""
         counts = _modulus(multiplicity(self.gaps)).counts(ideal)
         (row,) = self.rows[(self._ideals == counts).all(axis=1)]
         return bool(as_number(row) >> step & 1)
@@ -134,7 +142,7 @@ def as_number(row: Words) -> int:
 class EvenMove(NamedTuple):
     """The move 2u that heads a chain, with the chain table of the half that it leaves.
 
-    In the first stretch, `low` holds that half's rows as far as the level u at least.
+    In the first level range, `low` holds that half's rows as far as the level u at least.
     """
 
     u: int
@@ -159,9 +167,9 @@ def solve(
     classes: Collection[int],
     account: Account,
 ) -> Solved:
-    """Solve a stretch of 64·`words` steps, with chain tables for these `classes`.
+    """Solve a level range of 64·`words` steps, with chain tables for these `classes`.
 
-    The first stretch has no rows `before`. `last` is the step after which every shape is N, if
+    The first level range has no rows `before`. `last` is the step after which every shape is N, if
     that is known.
     """
     ideals, f, count, rules = moves.ideals, moves.f, len(moves.ideals), moves.modulus.rules
@@ -169,9 +177,9 @@ def solve(
         lost, rows = np.zeros((count, words), np.uint64), np.zeros((count, words), np.uint64)
         reached = np.empty((len(options), count), np.uint32)
         for (u, chain, _), numbers in zip(options, reached, strict=True):
-            found = even_moves.play_even(rules, ideals, moves.up, u, numbers)
+            found = kernels.play_even(rules, ideals, moves.up, u, numbers)
             assert chain.shape == (found, words)
-            even_moves.join(lost, chain, numbers, lost)
+            kernels.join(lost, chain, numbers, lost)
         if before is None:
             given, given_from = _aliases(moves, options, reached, lost), 0
         else:
@@ -180,16 +188,16 @@ def solve(
         tick()
         grid = np.zeros((64 + f) * ((count + 63) // 64), np.uint64)
         digests = np.empty((1, 64 * words), np.uint64)
-        last = sweep.sweep(
+        last = kernels.sweep(
             *(moves.links, f, lost, given, given_from, rows, grid),
-            *(digests, sweep.NEVER if last is None else last),
+            *(digests, kernels.NEVER if last is None else last),
         )
         chains = dict.fromkeys(classes, rows)
         for (u, chain, _), numbers in zip(options, reached, strict=True):
             if u % rules.modulus in chains:
                 chains[u % rules.modulus] = joined = np.empty_like(rows)
-                even_moves.join(rows, chain, numbers, joined)
-        return Solved(rows, chains, digests if last == sweep.NEVER else None)
+                kernels.join(rows, chain, numbers, joined)
+        return Solved(rows, chains, digests if last == kernels.NEVER else None)
 
 
 def low_words(f: int) -> int:
@@ -200,16 +208,16 @@ def low_words(f: int) -> int:
 def _aliases(
     moves: OddMoves, options: Sequence[EvenMove], reached: NDArray[np.uint32], lost: Words
 ) -> Words:
-    """The steps of the first stretch at which a shape is another name of a P-position."""
+    """The steps of the first level range at which a shape is another name of a P-position."""
     count, doubles = len(lost), moves.doubles
     masks, copied = (
         np.empty((count, 4), np.uint64),
         np.zeros((count, low_words(moves.f)), np.uint64),
     )
-    even_moves.mask_doubles(doubles, _bytes(doubles), moves.modulus.masks, masks)
+    kernels.mask_doubles(doubles, _bytes(doubles), moves.modulus.masks, masks)
     for (u, _, low), numbers in zip(options, reached, strict=True):
         assert low is not None
         assert low.shape[1] >= low_words(u)
-        even_moves.copy_aliases(masks, u, low, numbers, lost, copied)
+        kernels.copy_aliases(masks, u, low, numbers, lost, copied)
     lost[:, 0] |= np.uint64(1)  # whoever names 1 loses
     return copied

@@ -5,9 +5,9 @@ class modulo m. That fits one vector register, and a move is a shuffle, a sum an
 
 - `solver`: the search, which starts in Python and hands over to the kernels.
 - `session`, `checkpoint`: what searches share in memory, and what they keep on disk.
-- `tables`, `arrays`: the kernels' tables, and their memory.
+- `tables`: the transposition tables of the kernels.
 - `packing`, `kunz`: Kunz coordinates, and the rules of the game in them.
-- `kernels`, `position_set`: the compiled search, and its hash set.
+- `kernels`: the compiled search, and its hash set.
 
 Importing `tables` or a kernel imports numba.
 """

@@ -124,5 +124,8 @@ def _name(layout: Layout) -> str:
 
 
 def _crc(layout: Layout, block: bytes | memoryview) -> int:
-    """It covers the layout too, for under another modulus the same keys are other positions."""
+    """Return the checksum of a block of keys.
+
+    It covers the layout too, for under another modulus the same keys are other positions.
+    """
     return zlib.crc32(block, zlib.crc32(_name(layout).encode()))

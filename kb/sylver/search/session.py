@@ -1,4 +1,4 @@
-"""The session that searches share: a memory cap, the P-positions found, and any checkpoint."""
+"""The state that searches share: a memory cap, the P-positions found, and a checkpoint on disk."""
 
 from __future__ import annotations
 
@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 from kb.core.budget import now
 from kb.core.memory import DEFAULT_BYTES, Memory
 from kb.sylver.search import packing
+from kb.sylver.search.checkpoint import Checkpoint
 
 if TYPE_CHECKING:
-    from kb.sylver.search.checkpoint import Checkpoint
     from kb.sylver.search.tables import Outcomes
+
 
 CHECKPOINT_SECONDS = 2.0
 
@@ -59,7 +60,7 @@ class SearchSession:
 
 @contextmanager
 def working_in(session: SearchSession) -> Iterator[SearchSession]:
-    """Make this the session of each search that the thread starts in the block; then save it."""
+    """Use this session for each search that the thread starts in the block, and save it after."""
     token = _current.set(session)
     try:
         yield session

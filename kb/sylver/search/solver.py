@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING
 from kb.core.budget import remaining, tick
 from kb.core.errors import OverBudget
 from kb.core.memory import Account
+from kb.sylver.gaps import bits, generators, play
 from kb.sylver.search import packing, session
-from kb.sylver.semigroup.gaps import bits, generators, play
 
 if TYPE_CHECKING:
     from kb.sylver.search.tables import NimValues, Outcomes
@@ -139,7 +139,7 @@ class Search:
             yield generators(legal), replies
 
     def _switches(self) -> bool:
-        """True once, when the kernels take over."""
+        """Whether to switch to the kernels now. It is true at most once."""
         if self._plays_left > 0 or not self._may_switch:
             return False
         if not self._warm and remaining() < _LOADING_SECONDS:

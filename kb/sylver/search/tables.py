@@ -1,20 +1,52 @@
 """The transposition tables of the kernels. They grow within a memory cap."""
 
+import mmap
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from kb.core.budget import tick
 from kb.core.memory import Memory
 from kb.core.progress import report
+from kb.sylver import gaps
 from kb.sylver.notation import label
-from kb.sylver.search import arrays, kernels, position_set
+from kb.sylver.search import kernels
 from kb.sylver.search.checkpoint import Checkpoint
+from kb.sylver.search.kernels import ENTERED, HELD, Positions
 from kb.sylver.search.kunz import FINISHED, MOVE, ROW, SERIAL, UNTRIED, Stack, rules_below
 from kb.sylver.search.packing import Layout
-from kb.sylver.search.position_set import ENTERED, HELD, Positions
-from kb.sylver.semigroup import gaps
+
+# Large arrays by mmap, whose memory returns to the system as soon as they are dropped.
+# The C library would keep an outgrown table's memory for later, beyond the reach of the cap.
+
+
+_LARGE = 1 << 17
+
+
+def zeros(count: int, kind: DTypeLike) -> NDArray[Any]:
+    """An array of zeros. Raises MemoryError if the system refuses it."""
+    if (size := count * np.dtype(kind).itemsize) < _LARGE:
+        return np.zeros(count, kind)
+    try:
+        pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    except OSError:
+        raise MemoryError from None
+    # A table is read at random, and huge pages spare most of the translation of its addresses.
+    with suppress(AttributeError, OSError):
+        pages.madvise(mmap.MADV_HUGEPAGE)
+    return np.frombuffer(pages, kind)
+
+
+def longer(array: NDArray[Any], used: int, count: int) -> NDArray[Any]:
+    """A new array that starts with the items used."""
+    result = zeros(count, array.dtype)
+    result[:used] = array[:used]
+    return result
+
 
 # Told how many more positions were entered. It may raise OverBudget.
 Spend = Callable[[int], None]
@@ -39,7 +71,7 @@ class PositionTable(ABC):
     def __init__(self, layout: Layout, memory: Memory) -> None:
         self.layout, self._memory = layout, memory
         self._vector = np.dtype([("counts", f"u{layout.lane_bytes}", layout.lanes)])
-        self._keys, self._tally = arrays.zeros(0, self._vector), np.zeros(3, np.int64)
+        self._keys, self._tally = zeros(0, self._vector), np.zeros(3, np.int64)
         self._index: Positions | None = None
         self._span = self._indexed = 0
         memory.users.add(self)
@@ -95,7 +127,9 @@ class PositionTable(ABC):
     def _between_slices(self, root: int) -> None: ...
 
     def _grow(self, needed: int) -> None:
-        """Double; but the last step takes nearly all the room, for the keys must fit it twice.
+        """Double the table's capacity.
+
+        Double; but the last step takes nearly all the room, for the keys must fit it twice.
 
         A little is left, since another table may need it.
         """
@@ -110,7 +144,7 @@ class PositionTable(ABC):
         if capacity < needed or self._bytes(0, self._span) + 2 * self._keys.nbytes > room:
             raise self._memory.full()
         self._forget()
-        self._keys = arrays.longer(self._keys, len(self), capacity)
+        self._keys = longer(self._keys, len(self), capacity)
 
     def _forget(self) -> None:
         self._index = None
@@ -121,14 +155,14 @@ class PositionTable(ABC):
             self._index = self._new_index(len(self._keys))
         while self._indexed < len(self):
             stop = min(self._indexed + _INDEXED_AT_ONCE, len(self))
-            position_set.index(self._index, self._indexed, stop)
+            kernels.index(self._index, self._indexed, stop)
             self._indexed = stop
             tick()
         return self._index
 
     def _new_index(self, capacity: int) -> Positions:
-        slots = arrays.zeros(capacity * _SLOTS_A_KEY + 1, np.uint32)
-        sieve = arrays.zeros(capacity // _KEYS_A_WORD + 1, np.uint64)
+        slots = zeros(capacity * _SLOTS_A_KEY + 1, np.uint32)
+        sieve = zeros(capacity // _KEYS_A_WORD + 1, np.uint64)
         return Positions(self._keys, slots, sieve, self._tally)
 
 
@@ -192,7 +226,7 @@ class Outcomes(PositionTable):
         self._recent = np.zeros(1, self._vector)
 
     def _new_index(self, capacity: int) -> Positions:
-        self._recent = arrays.zeros(min(capacity * _RECENT_A_KEY + 1, _MOST_RECENT), self._vector)
+        self._recent = zeros(min(capacity * _RECENT_A_KEY + 1, _MOST_RECENT), self._vector)
         return super()._new_index(capacity)
 
     def _between_slices(self, root: int) -> None:
@@ -228,7 +262,7 @@ class NimValues(PositionTable):
         return super()._bytes(capacity, span) + 2 * capacity
 
     def _new_index(self, capacity: int) -> Positions:
-        self._values = arrays.longer(self._values, len(self), capacity)
+        self._values = longer(self._values, len(self), capacity)
         return super()._new_index(capacity)
 
     def _between_slices(self, root: int) -> None:

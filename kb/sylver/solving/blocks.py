@@ -16,16 +16,15 @@ from kb.core.budget import stopping, tick
 from kb.core.memory import Account, Memory
 from kb.sylver.periodicity import costs
 from kb.sylver.periodicity.automaton import Automaton
-from kb.sylver.periodicity.crew import Crew, spreading
 from kb.sylver.periodicity.halves import half_gaps
-from kb.sylver.periodicity.kernels.ideals import Words
-from kb.sylver.periodicity.shelf import Key, Shelf
-from kb.sylver.periodicity.stretch import DIGESTS, ROWS, Done, Job, Stretch
+from kb.sylver.periodicity.jobs import DIGESTS, ROWS, Done, Job, JobRunner, LevelRange, spreading
+from kb.sylver.periodicity.kernels import Words
+from kb.sylver.periodicity.table_cache import Key, TableCache
 from kb.sylver.position import Position
-from kb.workers.cluster.connection import Cluster, Task
-from kb.workers.cluster.remote import abandonment
+from kb.workers.cluster import Cluster, Task
+from kb.workers.cluster_task import abandonment
 
-# A stretch of fewer words of rows takes about a second on one core, and is not sent.
+# A level range of fewer words of rows takes about a second on one core, and is not sent.
 LEAST_WORDS = 1 << 23
 _BLOCKS_A_SLOT, _PATIENCE_SECONDS = 12, 0.5
 
@@ -41,7 +40,7 @@ class _Solved(NamedTuple):
 class _Block:
     """A task: some jobs, the tables `given` by the client, and those that other blocks `read`."""
 
-    stretch: Stretch
+    level_range: LevelRange
     jobs: list[Job]
     given: dict[Key, Words]
     read: set[Key]
@@ -49,18 +48,18 @@ class _Block:
 
     def __call__(self, *earlier: _Solved) -> _Solved:
         account, own = Account(Memory(self.memory)), {}
-        shelf, inputs = Shelf(account), self.given.copy()
+        cache, inputs = TableCache(account), self.given.copy()
         for each in earlier:
             inputs |= each.tables
         for key, table in inputs.items():
-            shelf.put(key, table)
+            cache.put(key, table)
 
         def done(job: Job, steps: int) -> None:
             own[job.gaps] = steps
 
         with stopping(abandonment()):
-            Crew(self.stretch, self.jobs, shelf, account, self.read).run(1, done)
-        return _Solved(own, {key: shelf.get(key) for key in shelf.listed() - inputs.keys()})
+            JobRunner(self.level_range, self.jobs, cache, account, self.read).run(1, done)
+        return _Solved(own, {key: cache.get(key) for key in cache.listed() - inputs.keys()})
 
 
 def _only(keys: set[Key], solved: _Solved) -> _Solved:
@@ -70,7 +69,7 @@ def _only(keys: set[Key], solved: _Solved) -> _Solved:
 
 @dataclass(frozen=True)
 class Blocks:
-    """The workers of a cluster, as a place to `Spread` a run. `memory` is for each of them."""
+    """The `RemoteExecutor` that runs the automaton on a cluster. `memory` is for each worker."""
 
     cluster: Cluster
     memory: int
@@ -86,23 +85,25 @@ class Blocks:
             return False
         with spreading(self):
             automaton = Automaton()
-        return LEAST_WORDS // 8 <= automaton.price(automaton.half(gaps)) < costs.ENDLESS
+        return LEAST_WORDS // 8 <= automaton.cost(automaton.half(gaps)) < costs.ENDLESS
 
-    def takes(self, stretch: Stretch, jobs: Sequence[Job]) -> bool:
-        """Whether the stretch is large enough to send."""
-        return stretch.words * sum(job.ideals for job in jobs) >= LEAST_WORDS
+    def takes(self, level_range: LevelRange, jobs: Sequence[Job]) -> bool:
+        """Whether the level range is large enough to send."""
+        return level_range.words * sum(job.ideals for job in jobs) >= LEAST_WORDS
 
-    def run(self, stretch: Stretch, jobs: Sequence[Job], shelf: Shelf, done: Done) -> None:
-        """Do the jobs, and put on the shelf the rows that the next stretch needs."""
+    def run(
+        self, level_range: LevelRange, jobs: Sequence[Job], cache: TableCache, done: Done
+    ) -> None:
+        """Do the jobs, and put in the cache the rows that the next level range needs."""
         running: dict[Task[_Solved], list[Job]] = {}
         try:
-            self._send(stretch, self._cut(jobs), shelf, running)
+            self._send(level_range, self._cut(jobs), cache, running)
             while running:
                 tick()
                 for task in self.cluster.finished(running, _PATIENCE_SECONDS):
                     own, tables = self.cluster.result(task)
                     for key, table in tables.items():
-                        shelf.put(key, table)
+                        cache.put(key, table)
                     for job in running.pop(task):
                         done(job, own[job.gaps])
         finally:
@@ -110,7 +111,7 @@ class Blocks:
                 task.cancel()
 
     def _cut(self, jobs: Sequence[Job]) -> list[list[Job]]:
-        """Cut by as few coordinates as leave no block too large."""
+        """Partition the jobs into blocks, by as few coordinates as keep each block small."""
         most = sum(job.ideals for job in jobs) // (_BLOCKS_A_SLOT * self.slots)
         for depth in range(1, len(jobs[0].counts) + 1):
             groups = groupby(jobs, key=lambda job: job.counts[:depth])
@@ -121,23 +122,23 @@ class Blocks:
 
     def _send(
         self,
-        stretch: Stretch,
+        level_range: LevelRange,
         blocks: list[list[Job]],
-        shelf: Shelf,
+        cache: TableCache,
         running: dict[Task[_Solved], list[Job]],
     ) -> None:
         maker = {
-            stretch.key(job.gaps, part): i
+            level_range.key(job.gaps, part): i
             for i, block in enumerate(blocks)
             for job in block
             for part in job.parts
         }
-        # For each block, the keys that it reads from each other block; None stands for the shelf.
+        # For each block, the keys that it reads from each other block; None stands for the cache.
         sources: list[dict[int | None, set[Key]]] = [defaultdict(set) for _ in blocks]
         read: list[set[Key]] = [set() for _ in blocks]
         for i, block in enumerate(blocks):
             for job in block:
-                for key in filter(None, [job.before, *job.reads(stretch)]):
+                for key in filter(None, [job.before, *job.reads(level_range)]):
                     if (source := maker.get(key)) != i:
                         sources[i][source].add(key)
                         if source is not None:
@@ -145,14 +146,16 @@ class Blocks:
         tasks: list[Task[_Solved]] = []
         try:
             for i, block in enumerate(blocks):
-                given = {key: shelf.get(key) for key in sources[i].pop(None, ())}
+                given = {key: cache.get(key) for key in sources[i].pop(None, ())}
                 parts = [
                     self.cluster.submit(partial(_only, keys), tasks[source or 0])
                     for source, keys in sources[i].items()
                 ]
-                work = _Block(stretch, block, given, read[i], self.memory)
+                work = _Block(level_range, block, given, read[i], self.memory)
                 tasks.append(self.cluster.submit(work, *parts))
-                kept = {stretch.key(job.gaps, part) for job in block for part in (ROWS, DIGESTS)}
+                kept = {
+                    level_range.key(job.gaps, part) for job in block for part in (ROWS, DIGESTS)
+                }
                 running[self.cluster.submit(partial(_only, kept), tasks[i])] = block
                 for part in parts:
                     part.cancel()

@@ -14,18 +14,17 @@ from kb.store.folder import output_path
 from kb.sylver.answer import Answer, CampaignReplies
 from kb.sylver.certificates import files
 from kb.sylver.certificates.certificate import certify
+from kb.sylver.compute.computation import Computation, keeping_prover
 from kb.sylver.knowledge.facts import Contradiction
-from kb.sylver.lookups.compute import keeping_prover
-from kb.sylver.lookups.informed import Computation
-from kb.sylver.lookups.replies import checked_up_to
-from kb.sylver.lookups.stored import user_certificates, user_solves
 from kb.sylver.position import Position
 from kb.sylver.search.checkpoint import Checkpoint, claimed
 from kb.sylver.search.session import SearchSession, working_in
 from kb.sylver.solving import stages
-from kb.sylver.solving.campaign import Campaign
-from kb.sylver.solving.notebook import Notebook
-from kb.workers.cluster.connection import Cluster, connected
+from kb.sylver.solving.campaign import Campaign, conduct
+from kb.sylver.solving.log import SolveLog
+from kb.sylver.stored import user_results
+from kb.sylver.stored.replies import checked_up_to
+from kb.workers.cluster import Cluster, connected
 
 # Reading a position, and writing a certificate, get this long however small the budget.
 _LEAST_SECONDS = 10.0
@@ -84,8 +83,8 @@ class SolveJob:
             position = Position.of(*numbers)
         target = self.certificate and output_path(files.destination(self.certificate), self.folder)
         store = Store(self.folder)
-        user_solves.prepare(store.folder)
-        logs = store.folder / stages.CHECKPOINTS / user_solves.name_of(position.label)
+        user_results.prepare(store.folder)
+        logs = store.folder / stages.CHECKPOINTS / user_results.name_of(position.label)
         with (
             connected(self.scheduler, self.notify) as cluster,
             claimed(logs) as checkpoint,
@@ -105,41 +104,39 @@ class SolveJob:
     def _solve(
         self, position: Position, store: Store, cluster: Cluster | None, report: SolveReport
     ) -> None:
-        notebook = Notebook(store, position, self.notify, citations=self.citations, book=self.book)
-        kept = user_solves.read(store.folder, position, citations=False, book=self.book)
+        log = SolveLog(store, position, self.notify, citations=self.citations, book=self.book)
+        kept = user_results.read(store.folder, position, citations=False, book=self.book)
         stages_of = partial(stages.answers, kept=kept, all_moves=self.all_moves, cluster=cluster)
         last = None
         try:
             # Format 1 kept the moves that a cluster had settled beside the checkpoint.
-            notebook.keep_solves_in(Path(f"{report.checkpoint.folder}.moves"))
+            log.keep_solves_in(Path(f"{report.checkpoint.folder}.moves"))
             try:
                 with self.watching("solving"):
                     if self.up_to:
                         stages_of = partial(self._campaign, cluster=cluster, report=report)
-                    for last in stages_of(notebook, self.seconds):
-                        notebook.keep_answer(last.answer)
+                    for last in stages_of(log, self.seconds):
+                        log.keep_answer(last.answer)
             except KeyboardInterrupt:
                 self.notify("Stopped.")
                 report.interrupted = True
             if last and (last.answer.outcome or not report.interrupted):
                 report.proved = last.answer
                 if kept and last.answer.basis is kept.basis:
-                    last = replace(last, answer=user_solves.as_recalled(last.answer))
-                report.answer = last.told(notebook.knowledge())
+                    last = replace(last, answer=user_results.as_recalled(last.answer))
+                report.answer = last.with_known_facts(log.knowledge())
         except Contradiction as error:
             report.contradiction = error
             self._fail(str(error), report)
-        report.failed |= notebook.failed
+        report.failed |= log.failed
 
     def _campaign(
-        self, notebook: Notebook, seconds: float, *, cluster: Cluster | None, report: SolveReport
+        self, log: SolveLog, seconds: float, *, cluster: Cluster | None, report: SolveReport
     ) -> Iterator[Computation]:
         """Yield what is proved of the position before the campaign, and after it."""
-        from kb.sylver.solving import turns
-
-        campaign = Campaign(notebook, checked_up_to(self.up_to), self.announce)
+        campaign = Campaign(log, checked_up_to(self.up_to), self.announce)
         yield campaign.proved()
-        report.ledger = turns.conduct(campaign, seconds, cluster)
+        report.ledger = conduct(campaign, seconds, cluster)
         yield campaign.proved()
         if campaign.is_interrupted:
             raise KeyboardInterrupt
@@ -151,7 +148,7 @@ class SolveJob:
             with self.watching("certifying"), budget(max(self.seconds, _LEAST_SECONDS), now()):
                 files.write(target, certificate := make())
                 self._keep_copy(
-                    certificate, user_certificates.path_of(folder, certificate["position"])
+                    certificate, user_results.certificate_path(folder, certificate["position"])
                 )
         except (Error, OSError, MemoryError) as error:
             cause = Stop.of(error).message if isinstance(error, MemoryError) else error
@@ -181,4 +178,4 @@ class SolveJob:
             return False
         if report.ledger:
             return not report.ledger.stopped
-        return user_solves.is_proved(answer) and not stages.lacks_moves(answer, self.all_moves)
+        return user_results.is_proved(answer) and not stages.lacks_moves(answer, self.all_moves)

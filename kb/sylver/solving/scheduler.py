@@ -1,123 +1,226 @@
-"""The scheduler that shares a cluster among a position's open moves and the position itself.
+"""The scheduler of a position's open moves, on this machine or on a cluster.
 
-One move may be hopeless while the next wins at once, so each gets a short turn, and then longer
-ones. The position has turns too: the automaton settles all odd moves in one run, and when g is not
-1 it takes the prover to list further moves and to show that no other can win.
+What a move will cost is not known beforehand, and one may be hopeless while the next wins at once.
+So each gets a short time slice and then ever longer ones, and the least slice goes next.
 """
 
+import gc
+import heapq
 import math
-from collections.abc import Iterator
-from functools import partial
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import NamedTuple
 from uuid import uuid4
 
 from kb.core import progress
-from kb.core.budget import now
-from kb.sylver.lookups.informed import Computation
-from kb.sylver.solving.attempt import Attempt, Result
-from kb.sylver.solving.open_moves import OpenMoves
-from kb.workers.cluster.connection import Cluster, Task
+from kb.core.budget import now, stopping
+from kb.sylver.answer import Answer
+from kb.sylver.compute.computation import Computation, work_out
+from kb.sylver.knowledge.deduction import Knowledge
+from kb.sylver.knowledge.facts import Fact
+from kb.sylver.search.session import SearchSession, current, working_in
+from kb.workers.cluster import Cluster, Task
+from kb.workers.cluster_task import abandonment
 
-# In place of a move.
-_ITSELF = 0
+# In place of a move: the position itself. When g = 2, one run for it settles all its odd moves.
+ITSELF = 0
+
 _FIRST_SECONDS, _GROWTH = 1.0, 4
 # An attempt that is cut off by the budget has this long to hand in what it found.
-GRACE_SECONDS = 3.0
-PATIENCE_SECONDS = 0.5
+_GRACE_SECONDS = 3.0
+_POLL_SECONDS = 0.5
 
 
-def seconds_of_turn(turn: int) -> float:
-    """The time for a move's first, second or later turn."""
-    return _FIRST_SECONDS * math.pow(_GROWTH, turn - 1)
+class Scheduler(ABC):
+    """The loop that hands out slices. A subclass says which moves want one, and does the work.
+
+    `sizes` has each move's next slice. A move in `dropped` gets no more.
+    """
+
+    def __init__(self) -> None:
+        self.sizes: dict[int, float] = {}
+        self.dropped: set[int] = set()
+
+    def steps(self) -> Generator[None, None, None]:
+        """Yield after each round of work, until no move wants any."""
+        while wanted := self.wanted() - self.dropped:
+            self.sizes |= {move: self.first_size(move) for move in wanted - self.sizes.keys()}
+            if (ended := self.work(wanted)) is None:
+                return
+            for move, following in ended.items():
+                if following is None:
+                    self.dropped.add(move)
+                else:
+                    self.sizes[move] = following
+            yield
+
+    def least(self, moves: set[int], count: int) -> list[int]:
+        """Return `count` of these moves, those with the smallest slices first."""
+        return heapq.nsmallest(count, moves, key=lambda move: (self.sizes[move], move))
+
+    @abstractmethod
+    def wanted(self) -> set[int]:
+        """The moves that are still worth a slice."""
+
+    @abstractmethod
+    def first_size(self, move: int) -> float:
+        """The size of a move's first slice."""
+
+    @abstractmethod
+    def work(self, wanted: set[int]) -> dict[int, float | None] | None:
+        """Work on the least of these moves, or return None if no more work is possible.
+
+        Returns the next size for each move whose slice has ended, which is None if it needs none.
+        """
 
 
-class MoveScheduler:
-    """A round-robin scheduler of attempts."""
+_IDLE_SECONDS, _BRIEF_SECONDS = 10, 0.2
 
-    def __init__(
-        self,
-        cluster: Cluster,
-        moves: OpenMoves,
-        memory: int,
-        all_moves: bool,
-    ) -> None:
-        self._cluster, self._moves, self._all_moves = cluster, moves, all_moves
-        self._attempt = partial(Attempt, uuid4().hex, memory)
-        self._running: dict[int, Task[Result]] = {}
-        self._turns: dict[int, int] = {}
-        self._stuck: set[int] = set()
-        # How many options were known, and whether the outcome was, when the position was last sent.
-        self._sent_with: tuple[int, bool] | None = None
+# The options of one position share most of their P-positions, so a worker keeps its tables from one
+# attempt to the next: by solve, each with the timer that will free it.
+_idle: dict[threading.Timer, tuple[str, SearchSession]] = {}
+_lock = threading.Lock()
 
-    def run(self, deadline: float) -> Iterator[Computation]:
-        """Yield the answer whenever it grows, until it is enough or nothing more can be done."""
-        moves, last = self._moves, None
+
+class Result(NamedTuple):
+    """What an attempt worked out, its lemmas, and whether more time might add to it."""
+
+    computation: Computation
+    lemmas: list[Fact]
+    may_go_on: bool
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A task for a worker: so many seconds of work on one position.
+
+    `solve` names the solve that it is part of. `known` holds proved facts about its options.
+    """
+
+    solve: str
+    memory: int
+    numbers: tuple[int, ...]
+    seconds: float
+    outcome_only: bool
+    known: tuple[Fact, ...]
+
+    def __call__(self) -> Result:
+        start, is_abandoned = now(), abandonment()
+        lemmas: list[Fact] = []
+        with stopping(is_abandoned):
+            kept = _take(self.solve)
+            done = self._in(kept or SearchSession(self.memory), start, lemmas)
+            if kept and self._is_stuck(done.answer, start) and not is_abandoned():
+                # The memory may have been filled by other moves.
+                kept = None
+                done = self._in(SearchSession(self.memory), start, lemmas)
+        return Result(done, lemmas, not self._is_stuck(done.answer, start))
+
+    def _in(self, session: SearchSession, start: float, lemmas: list[Fact]) -> Computation:
+        knowledge = Knowledge().plus(self.known)
+        with working_in(session):
+            done = work_out(
+                self.numbers,
+                max(start + self.seconds - now(), 0),
+                knowledge,
+                outcome_only=self.outcome_only,
+                keep=lemmas.extend,
+            ).with_proved(knowledge)
+        if now() - start > _BRIEF_SECONDS:
+            gc.collect()  # a prover's tables count against the cap until they are freed
+        if not self._is_stuck(done.answer, start):
+            _keep(self.solve, session)
+        return done
+
+    def _is_stuck(self, answer: Answer, start: float) -> bool:
+        is_done = answer.outcome if self.outcome_only else answer.winning_moves_complete
+        return not is_done and now() < start + self.seconds
+
+
+def _take(solve: str) -> SearchSession | None:
+    with _lock:
+        for timer, (owner, _) in _idle.items():
+            if owner == solve:
+                timer.cancel()
+                return _idle.pop(timer)[1]
+    return None
+
+
+def _keep(solve: str, session: SearchSession) -> None:
+    def free() -> None:
+        with _lock:
+            _idle.pop(timer, None)
+        gc.collect()
+
+    timer = threading.Timer(_IDLE_SECONDS, free)
+    timer.daemon = True
+    with _lock:
+        _idle[timer] = solve, session
+    timer.start()
+
+
+class ClusterScheduler(Scheduler):
+    """A scheduler whose slices are attempts on a cluster, each four times as long as the last.
+
+    A move is dropped after a slice of `longest` seconds.
+    """
+
+    def __init__(self, cluster: Cluster, deadline: float, longest: float = math.inf) -> None:
+        super().__init__()
+        self.cluster, self.deadline, self._longest = cluster, deadline, longest
+        self.running: dict[int, Task[Result]] = {}
+        self._name, self._memory = uuid4().hex, current().memory.cap
+
+    @property
+    def slots(self) -> int:
+        """The number of attempts that can run at once."""
+        return max(self.cluster.slots, 1)
+
+    def steps(self) -> Generator[None, None, None]:
+        """Yield after each round of work, and cancel whatever is still running at the end."""
         try:
-            while not self._is_enough() and now() < deadline + GRACE_SECONDS:
-                if moves.answer is not last:
-                    yield Computation(last := moves.answer)
-                self._recall()
-                self._send(deadline - now())
-                if not self._running:
-                    break
-                self._collect()
+            yield from super().steps()
         finally:
-            for task in self._running.values():
-                task.cancel()
-        yield Computation(moves.answer) if self._is_enough() else moves.unfinished()
+            self.cancel(set(self.running))
 
-    def _is_enough(self) -> bool:
-        answer = self._moves.answer
-        return answer.winning_moves_complete or (bool(answer.winning_moves) and not self._all_moves)
+    def cancel(self, moves: set[int]) -> None:
+        """Stop the attempts at these moves, which keep the size of their slices."""
+        for move in moves:
+            self.running.pop(move).cancel()
 
-    def _news(self) -> tuple[int, bool]:
-        return len(self._moves.known), bool(self._moves.answer.outcome)
+    def first_size(self, move: int) -> float:
+        return _FIRST_SECONDS
 
-    def _wanted(self) -> set[int]:
-        moves = self._moves
-        itself = () if moves.is_whole and moves.answer.outcome else (_ITSELF,)
-        return {*itself, *moves.open} - self._stuck
+    def work(self, wanted: set[int]) -> dict[int, float | None] | None:
+        self.cancel(self.running.keys() - wanted)
+        left, free = self.deadline - now(), self.slots - len(self.running)
+        for move in self.least(wanted - self.running.keys(), free) if left > 0 else ():
+            numbers, outcome_only, known = self.task(move)
+            seconds = min(self.seconds(move, wanted), left)
+            attempt = Attempt(self._name, self._memory, numbers, seconds, outcome_only, known)
+            self.running[move] = self.cluster.submit(attempt)
+        if not self.running or left < -_GRACE_SECONDS:
+            return None
+        progress.report(f"open moves: {len(wanted - {ITSELF}):,}; running: {len(self.running):,}")
+        done = self.cluster.finished(self.running.values(), _POLL_SECONDS)
+        ended: dict[int, float | None] = {}
+        for move in [move for move, task in self.running.items() if task in done]:
+            computation, lemmas, may_go_on = self.cluster.result(self.running.pop(move))
+            self.learn(move, computation, lemmas)
+            is_worth_more = may_go_on and self.sizes[move] < self._longest
+            ended[move] = _GROWTH * self.sizes[move] if is_worth_more else None
+        return ended
 
-    def _recall(self) -> None:
-        """Cancel what is needless. With no move left to try, the position gets the news at once."""
-        wanted = self._wanted()
-        if not self._moves.is_whole and self._sent_with != self._news() and wanted <= {_ITSELF}:
-            self._stuck.discard(_ITSELF)
-            wanted.clear()
-        for move in self._running.keys() - wanted:
-            self._running.pop(move).cancel()
-            self._turns[move] -= 1
+    def seconds(self, move: int, wanted: set[int]) -> float:
+        """The time for a move's next attempt."""
+        return self.sizes[move]
 
-    def _send(self, left: float) -> None:
-        wanted, slots = self._wanted(), max(self._cluster.slots, 1)
+    @abstractmethod
+    def task(self, move: int) -> tuple[tuple[int, ...], bool, tuple[Fact, ...]]:
+        """The attempt for a move: its numbers, whether an outcome is enough, and known facts."""
 
-        def rank(move: int) -> tuple[int, int]:
-            has_own_slot = move == _ITSELF and slots > 1
-            return -1 if has_own_slot else self._turns.get(move, 0), move
-
-        waiting = sorted(wanted - self._running.keys(), key=rank) if left > 0 else []
-        for move in waiting[: max(slots - len(self._running), 0)]:
-            turn = self._turns[move] = self._turns.get(move, 0) + 1
-            # Where no new move can turn up, one that has a slot to itself need never give it up.
-            is_alone = self._moves.is_whole and (len(wanted) <= slots or rank(move)[0] < 0)
-            seconds = left if is_alone else min(seconds_of_turn(turn), left)
-            self._running[move] = self._cluster.submit(self._work(move, seconds))
-        progress.report(f"open moves: {len(self._moves.open):,}; running: {len(self._running):,}")
-
-    def _work(self, move: int, seconds: float) -> Attempt:
-        moves = self._moves
-        if move != _ITSELF:
-            return self._attempt(moves.open[move].generators, seconds, True, ())
-        self._sent_with = self._news()
-        known = () if moves.position.gcd == 1 else tuple(moves.known.values())
-        return self._attempt(moves.position.generators, seconds, not moves.answer.outcome, known)
-
-    def _collect(self) -> None:
-        done = self._cluster.finished(self._running.values(), PATIENCE_SECONDS)
-        for move in [move for move, task in self._running.items() if task in done]:
-            computation, lemmas, may_go_on = self._cluster.result(self._running.pop(move))
-            if not may_go_on:
-                self._stuck.add(move)
-            if move == _ITSELF:
-                self._moves.learn_of_position(computation, lemmas)
-            else:
-                self._moves.learn_of_move(computation.answer, lemmas)
+    @abstractmethod
+    def learn(self, move: int, found: Computation, lemmas: list[Fact]) -> None:
+        """Take the results of an attempt."""

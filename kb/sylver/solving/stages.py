@@ -9,21 +9,20 @@ from typing import TYPE_CHECKING, Any
 from kb.core.basis import Basis
 from kb.core.budget import DEFAULT_SECONDS, Stop, budget, now
 from kb.core.errors import OverBudget
+from kb.sylver import gaps
 from kb.sylver.answer import Answer
+from kb.sylver.compute import finite
+from kb.sylver.compute.computation import Computation, work_out
 from kb.sylver.knowledge.deduction import Knowledge, is_small
-from kb.sylver.lookups import play_finite
-from kb.sylver.lookups.compute import work_out
-from kb.sylver.lookups.informed import Computation
-from kb.sylver.lookups.stored import user_solves
 from kb.sylver.periodicity import costs
 from kb.sylver.position import Position
 from kb.sylver.search.session import current
 from kb.sylver.search.solver import Search
-from kb.sylver.semigroup import gaps
-from kb.sylver.solving.notebook import Notebook
+from kb.sylver.solving.log import SolveLog
+from kb.sylver.stored import user_results
 
 if TYPE_CHECKING:
-    from kb.workers.cluster.connection import Cluster
+    from kb.workers.cluster import Cluster
 
 CHECKPOINTS = "checkpoints"
 
@@ -36,7 +35,7 @@ _GENUS_OF_A_LOOKUP = 40
 
 
 def answers(
-    notebook: Notebook,
+    log: SolveLog,
     seconds: float,
     *,
     kept: Answer | None = None,
@@ -49,16 +48,16 @@ def answers(
     no proof without them was found in the time. With a `cluster`, all between the first answer and
     the citations is done there: by halves for a long run of the automaton, or else by moves.
     """
-    position, start = notebook.position, now()
-    held_back = seconds * _FOR_CITATIONS if notebook.citations and position.gcd != 1 else 0
+    position, start = log.position, now()
+    held_back = seconds * _FOR_CITATIONS if log.citations and position.gcd != 1 else 0
 
     def left() -> float:
         return max(start + seconds - now(), 0)
 
     def attempt(allowed: float, knowledge: Knowledge, *, outcome_only: bool) -> Computation:
-        numbers, keep = position.generators, notebook.keep_lemmas
+        numbers, keep = position.generators, log.keep_lemmas
         done = work_out(numbers, allowed, knowledge, outcome_only=outcome_only, keep=keep)
-        return restated(done.with_proved(notebook.proved()))
+        return restated(done.with_proved(log.proved()))
 
     def restated(done: Computation) -> Computation:
         # One stage's share of the time means nothing to whoever reads the answer.
@@ -69,39 +68,40 @@ def answers(
         return done
 
     if kept:
-        done = Computation(kept).with_proved(notebook.proved())
+        done = Computation(kept).with_proved(log.proved())
     else:
         first = min(seconds - held_back, DEFAULT_SECONDS)
-        is_enough = not all_moves and _is_large_and_won(position, notebook.proved())
-        done = attempt(first, notebook.proved(), outcome_only=is_enough)
+        is_enough = not all_moves and _is_large_and_won(position, log.proved())
+        done = attempt(first, log.proved(), outcome_only=is_enough)
     yield done
     if cluster and lacks_moves(done.answer, all_moves) and left() > held_back:
-        from kb.sylver.periodicity.crew import spreading
+        from kb.sylver.periodicity.jobs import spreading
         from kb.sylver.solving.blocks import Blocks
-        from kb.sylver.solving.open_moves import OpenMoves
-        from kb.sylver.solving.scheduler import MoveScheduler
+        from kb.sylver.solving.by_moves import MovesOnCluster, OpenMoves
 
         if (blocks := Blocks(cluster, current().memory.cap)).suits(position):
             with spreading(blocks):
-                found = attempt(left() - held_back, notebook.proved(), outcome_only=not all_moves)
+                found = attempt(left() - held_back, log.proved(), outcome_only=not all_moves)
             yield (done := _fuller(done, found))
         else:
-            scheduler = MoveScheduler(cluster, OpenMoves(done, notebook), blocks.memory, all_moves)
-            for done in map(restated, scheduler.run(start + seconds - held_back)):
+            deadline, moves = start + seconds - held_back, OpenMoves(done, log)
+            for done in map(
+                restated, MovesOnCluster(cluster, deadline, moves, all_moves).answers()
+            ):
                 yield done
     elif not done.answer.outcome and left() > held_back:
-        found = attempt(left() - held_back, notebook.proved(), outcome_only=True)
+        found = attempt(left() - held_back, log.proved(), outcome_only=True)
         yield (done := _fuller(done, found))
     if not done.answer.outcome:
-        if notebook.citations and position.gcd != 1:
-            found = attempt(left(), notebook.knowledge(), outcome_only=True)
+        if log.citations and position.gcd != 1:
+            found = attempt(left(), log.knowledge(), outcome_only=True)
             yield _fuller(done, found) if found.answer.outcome else done
     elif lacks_moves(done.answer, all_moves) and left() and not cluster:
         legal = gaps.sieve(position.generators, _WIDEST_BY_MOVES) if position.gcd == 1 else None
         if legal is None:
-            yield _fuller(done, attempt(left(), notebook.proved(), outcome_only=False))
+            yield _fuller(done, attempt(left(), log.proved(), outcome_only=False))
         else:
-            yield from _by_moves(notebook, done.answer, legal, all_moves, seconds, start)
+            yield from _search_each_move(log, done.answer, legal, all_moves, seconds, start)
 
 
 def lacks_moves(answer: Answer, all_moves: bool) -> bool:
@@ -116,11 +116,11 @@ def _is_large_and_won(position: Position, proved: Knowledge) -> bool:
     return (position.reduced.genus or 0) > _GENUS_OF_A_LOOKUP and bool(proved.of(position).wins)
 
 
-def _by_moves(
-    notebook: Notebook, answer: Answer, legal: int, all_moves: bool, seconds: float, start: float
+def _search_each_move(
+    log: SolveLog, answer: Answer, legal: int, all_moves: bool, seconds: float, start: float
 ) -> Iterator[Computation]:
     """Search the options of an N-position in turn, ascending, but for those known to be N."""
-    search, proved, book = Search(), notebook.proved(), set(answer.basis.book)
+    search, proved, book = Search(), log.proved(), set(answer.basis.book)
 
     def found(**more: Any) -> Answer:
         detail = "the outcome was found by search" + "; this uses the book" * bool(book)
@@ -140,7 +140,7 @@ def _by_moves(
             yield Computation(answer, replace(stop, message=f"{stop.message}, at the move {move}"))
             return
         if (search.states - before) * costs.of_state(option) >= costs.WORTH_KEEPING:
-            notebook.keep_lemmas([play_finite.searched(option, reply)])
+            log.keep_lemmas([finite.searched(option, reply)])
         if not reply:
             answer = found(winning_moves=tuple(sorted((*answer.winning_moves, move))))
             yield Computation(answer)
@@ -153,5 +153,5 @@ def _fuller(old: Computation, new: Computation) -> Computation:
     if not old.answer.outcome:
         enclosure = new.answer.enclosure or old.answer.enclosure
         return replace(new, answer=replace(new.answer, enclosure=enclosure))
-    answer = user_solves.merged(old.answer, new.answer) if new.answer.outcome else old.answer
+    answer = user_results.merged(old.answer, new.answer) if new.answer.outcome else old.answer
     return replace(new, answer=answer)

@@ -1,6 +1,8 @@
-"""What the pages of all objects share."""
+"""What the pages of all objects share, and the page of a lookup that has none of its own."""
 
+import json
 from collections.abc import Mapping
+from typing import Any
 
 from flask import Response
 
@@ -8,6 +10,8 @@ from kb.core.budget import DEFAULT_SECONDS
 from kb.query.overview import overview
 from kb.query.saved.queries import saved_queries
 from kb.registry import GAME_OF_TABLE, GAMES, SUBJECT_OF_GAME
+from kb.subject import Lookup
+from kb.text import jsontext
 from service.backend import Backend
 from service.http import arguments
 from service.pages.rendering import render
@@ -42,3 +46,27 @@ def longer_budgets(backend: Backend, given: Mapping[str, str]) -> list[str]:
     """The greater budgets that a page may offer."""
     offered = {min(each, backend.settings.max_budget) for each in _BUDGETS}
     return [f"{each:g}" for each in sorted(offered) if each > seconds(backend, given)]
+
+
+def page(lookup: Lookup[Any, Any], backend: Backend, text: str | None = None) -> Response:
+    """The answer to the question in the address. With none, a game's introduction."""
+    first = lookup.parameters[0].name
+    given = {name: value for name, value in arguments.read().items() if value}
+    if text is not None:
+        given[first] = text
+    if first not in given:
+        if lookup.route in GAMES:
+            return introduction(backend, lookup.route)
+        given = lookup.example
+    answer = backend.answer(lookup, lookup.question(given), arguments.budget(given))
+    fields = json.loads(jsontext.dumps(answer))
+    del fields["basis"]
+    return render(
+        "subjects/generic.html",
+        lookup=lookup,
+        given=given,
+        name=given[first],
+        basis=answer.basis,
+        fields=fields,
+        budgets=longer_budgets(backend, given) if answer.basis.kind == "unknown" else [],
+    )

@@ -14,19 +14,19 @@ from flask import Response
 
 from kb.core.errors import BadInput, Busy, OverBudget, quoted
 from kb.drawing.picture import Picture
+from kb.groups import figures
 from kb.groups.algebra.group import Group
 from kb.groups.algebra.permutations import Generated
 from kb.groups.algebra.presented import Presented
 from kb.groups.answers import GameVerdict, GroupAnswer
-from kb.groups.games.class_type import Game
+from kb.groups.games.structure_classes import Game
 from kb.groups.limits import LARGEST_LISTED, LARGEST_TABLE, SMALL
 from kb.groups.lookups import facts
-from kb.groups.lookups.figures import drawing, layout
-from kb.groups.lookups.question import Question
-from kb.groups.lookups.subject import LOOKUP
-from kb.groups.notation import familiar
-from kb.groups.notation.convention import parse_convention
+from kb.groups.lookups.stored import Question
+from kb.groups.notation.elements import element_names
 from kb.groups.notation.groups import parse_group
+from kb.groups.notation.named import parse_convention
+from kb.groups.subject import LOOKUP
 from kb.query import jobs
 from kb.query.browse import object_query
 from kb.text.flags import whole_number
@@ -125,7 +125,7 @@ def page(backend: Backend, text: str | None = None) -> Response:
         return common.introduction(backend, "groups")
     spelled = given.get("as") or text
     question = LOOKUP.question(given | ({} if spelled is None else {"group": spelled}))
-    rules, seconds = drawing.game_of(given), common.seconds(backend, given)
+    rules, seconds = figures.game_of(given), common.seconds(backend, given)
     answer = backend.answer(LOOKUP, question, seconds)
     home = _home(question, answer, text, given).but(budget=common.own_budget(given))
     game = _Game(backend, question, answer, rules, seconds, home, _names(backend, question, answer))
@@ -149,16 +149,16 @@ def page(backend: Backend, text: str | None = None) -> Response:
         game=table,
         home=home,
         rules=game.game,
-        names=drawing.NAMES,
+        names=figures.NAMES,
         verdict=answer.gen if rules == "gen" else answer.dng,
         typed=_typed(answer),
         generators=facts.generator_names(game.names),
         elements=elements,
         shown=range(first, min(first + at_once, len(elements) + 1)),
         pictures=pictures,
-        is_merged=answer.structure and layout.is_merged(answer.structure),
+        is_merged=answer.structure and figures.is_merged(answer.structure),
         other_notation=facts.has_other_notation(answer),
-        is_named=answer.cayley_table and drawing.is_named(answer.cayley_table),
+        is_named=answer.cayley_table and figures.is_named(answer.cayley_table),
         wants_diagram=question.diagram,
         may_draw=(answer.group_order or 0) <= LARGEST_TABLE,
         orders=None if pictures["cayley"] else _orders(game),
@@ -204,7 +204,7 @@ def _names(backend: Backend, question: Question, answer: GroupAnswer) -> dict[st
     group, order = question.group, answer.group_order
     if isinstance(group, Group) and group.knows_order and order and SMALL < order <= LARGEST_LISTED:
         with suppress(OverBudget, Busy):
-            return jobs.run(backend.pool, partial(familiar.element_names, group), 1)
+            return jobs.run(backend.pool, partial(element_names, group), 1)
     return answer.element_names
 
 
@@ -221,9 +221,9 @@ def _elements(answer: GroupAnswer) -> tuple[str, ...]:
 def _pictures(answer: GroupAnswer, game: Game, largest_table: int) -> dict[str, Picture | None]:
     pictures = dict[str, Picture | None](structure=None, cayley=None)
     if answer.structure and answer.structure.classes:
-        pictures["structure"] = drawing.structure(answer, game)
+        pictures["structure"] = figures.structure(answer, game)
     if answer.cayley_table and len(answer.cayley_table.elements) <= largest_table:
-        pictures["cayley"] = drawing.cayley(answer)
+        pictures["cayley"] = figures.cayley(answer)
     return pictures
 
 

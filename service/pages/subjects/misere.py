@@ -1,29 +1,117 @@
 """The pages of misère forms: one for each lookup, and one for each open problem."""
 
+from __future__ import annotations
+
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 
 from flask import Response
 
-from kb.core.errors import NotBuilt, NotFound, OverBudget, TooLarge, quoted
+from kb.core.errors import BadInput, NotBuilt, NotFound, OverBudget, TooLarge, quoted
 from kb.drawing.picture import Picture
+from kb.misere import figures
 from kb.misere.answers import FormAnswer
-from kb.misere.lookups.figures import drawing, layout
-from kb.misere.lookups.problems.group import GROUP_UNIVERSES
-from kb.misere.lookups.subject import COMPARE, FORM, GROUP, SET, SUM, UNIVERSE
+from kb.misere.lookups.group import GROUP_UNIVERSES
 from kb.misere.problems.goldilocks import SEARCHED_EDGES
+from kb.misere.subject import COMPARE, FORM, GROUP, SET, SUM, UNIVERSE
 from kb.misere.universes.standard import UNIVERSES
 from kb.query import jobs
 from kb.query.browse import object_query
 from kb.query.saved import queries
+from kb.text.messages import short
 from service.backend import Backend
 from service.http import arguments
 from service.pages.addresses import LONGEST_LINK, Address, insist_on, page_of
 from service.pages.cells import Result
 from service.pages.rendering import download, render, wants_file
 from service.pages.subjects import common
-from service.pages.subjects.misere_play import FormInPlay, turn_in
 from service.pages.subjects.play import play
+
+_OTHER = {"left": "right", "right": "left"}
+# The address of a game holds several labels.
+_LONGEST_MOVE = 2_000
+
+
+def turn_in(given: Mapping[str, str]) -> str:
+    """The player to move, who is Left unless the address says otherwise."""
+    if (turn := given.get("turn", "").strip().lower() or "left") not in _OTHER:
+        raise BadInput(f"turn must be left or right, not {quoted(given['turn'])}")
+    return turn
+
+
+@dataclass(frozen=True)
+class FormInPlay:
+    """A form and the player to move. A move is the name of an option.
+
+    `home` is the address of the form's page, with no turn.
+    """
+
+    backend: Backend
+    home: Address
+    answer: FormAnswer
+    turn: str
+    seconds: float
+
+    @property
+    def moves(self) -> dict[str, bool]:
+        """Each move, and whether it wins. A player who is end-like has won, and has none."""
+        options = self.answer.left_options if self.turn == "left" else self.answer.right_options
+        listed = () if self.is_over else options or ()
+        return {name: x.winning for x in listed for name in x.positions or [x.form]}
+
+    @property
+    def is_playable(self) -> bool:
+        """Whether the options are known, and short enough to be named in a link."""
+        fit = (len(name) <= _LONGEST_MOVE and not name.endswith("…") for name in self.moves)
+        return self.answer.outcome is not None and all(fit)
+
+    @property
+    def label(self) -> str:
+        return f"{self.turn}:{self.home.arguments['form']}"
+
+    @property
+    def address(self) -> Address:
+        return self.at(self.label)
+
+    @property
+    def rule(self) -> str:
+        return (
+            "Left and Right move in turn, each to one of their own options. A player who has none, "
+            "or who has a tombstone, wins."
+        )
+
+    @property
+    def is_over(self) -> bool:
+        answer = self.answer
+        return bool(answer.left_end_like if self.turn == "left" else answer.right_end_like)
+
+    @property
+    def outcome(self) -> str | None:
+        return self.answer.outcome and ("N" if self.is_over or any(self.moves.values()) else "P")
+
+    def at(self, label: str) -> Address:
+        turn, _, form = label.partition(":")
+        return self.home.but(form=form, turn="right" if turn == "right" else None)
+
+    def best(self) -> str:
+        return max(self._listed(), key=self.moves.__getitem__)
+
+    def after(self, move: str) -> FormInPlay:
+        if move not in self._listed():
+            raise BadInput(f"{quoted(move)} is no option of {self.turn.title()}")
+        answer = self.backend.answer(FORM, FORM.question({"form": move}), self.seconds)
+        return replace(self, home=self.home.but(form=move), answer=answer, turn=_OTHER[self.turn])
+
+    def words(self, move: str) -> str:
+        return f"moved to {short(move)}"
+
+    def _listed(self) -> list[str]:
+        if not self.is_playable:
+            raise OverBudget("the form is too large for its options to be played")
+        return list(self.moves)
+
 
 # A label may be far longer than the text that was typed. Past this, that text is the address.
 _LONGEST_CANONICAL = 2_000
@@ -62,7 +150,7 @@ def form(backend: Backend) -> Response:
     universe = {"universe": question.universe.name} if question.universe else {}
     tree = None
     with suppress(OverBudget):
-        tree = jobs.run(backend.pool, partial(layout.tree, expression), seconds)
+        tree = jobs.run(backend.pool, partial(figures.lay_out_tree, expression), seconds)
     name = expression.name or _spelling(tree.label if tree else None, given["form"])
     insist_on(address := page_of("misere", name).but(**universe), given)
     answer = backend.answer(FORM, question, seconds)
@@ -70,12 +158,12 @@ def form(backend: Backend) -> Response:
     position = FormInPlay(backend, here, answer, turn_in(given), seconds)
     game = play(position, given)
     pictures = {
-        "tree": drawing.tree(tree, name, _address) if tree else None,
+        "tree": figures.tree(tree, name, _address) if tree else None,
         "strip": _strip(answer, name),
     }
     if wants_file(given):
         if tree:
-            printed = partial(drawing.printed_tree, given["form"], given)
+            printed = partial(figures.printed_tree, given["form"], given)
             pictures["tree"] = jobs.run(backend.pool, printed, seconds)
         return download(pictures, given)
     found = None
@@ -103,7 +191,7 @@ def _strip(answer: FormAnswer, name: str) -> Picture | None:
     # Names of subpositions are defined after the form, so nothing can be added there.
     is_plain = len(name) <= _LONGEST_CANONICAL and "where" not in name
     with suppress(OverBudget, TooLarge):
-        return drawing.strip(
+        return figures.strip(
             answer, name, lambda k: _address(f"{name} + {k}") if is_plain else None
         )
     return None

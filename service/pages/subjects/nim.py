@@ -11,10 +11,9 @@ from flask import Response
 
 from kb.core import limits
 from kb.core.errors import BadInput, quoted
-from kb.nim import Boards, Heaps, NimAnswer, NotaktoAnswer
-from kb.nim.lookups.figures import boards, heaps
-from kb.nim.lookups.question import NIM, NOTAKTO
+from kb.nim import Boards, Heaps, NimAnswer, NotaktoAnswer, figures
 from kb.nim.notation import Play
+from kb.nim.subject import NIM, NOTAKTO
 from kb.query.browse import object_query
 from kb.text.flags import whole_number
 from service.backend import Backend
@@ -146,7 +145,7 @@ class _Notakto(_SolvedPosition):
 def _shown(given: dict[str, str], count: int, at_once: int) -> range:
     """Return the numbers of the heaps or boards that this page draws."""
     first = whole_number(given, "from", 1, max(count, 1))
-    return range(first, min(first + max(1, min(at_once, heaps.MOST_DRAWN)), count + 1))
+    return range(first, min(first + max(1, min(at_once, figures.MOST_DRAWN)), count + 1))
 
 
 def _move_address(in_play: GameInPlay, first: int, second: int) -> str:
@@ -163,9 +162,9 @@ def nim(backend: Backend) -> Response:
     game = _Nim(backend, *NIM.question(given))
     insist_on(game.address, given)
     in_play, answer, stored = play(game, given), game.answer, game.position.canonical
-    largest = min(max(answer.heaps, default=0), heaps.MOST_STONES)
+    largest = min(max(answer.heaps, default=0), figures.MOST_STONES)
     shown = _shown(given, len(answer.heaps), in_play.room // max(largest, 1))
-    picture = heaps.picture(answer, shown, partial(_move_address, in_play)) if shown else None
+    picture = figures.picture(answer, shown, partial(_move_address, in_play)) if shown else None
     if wants_file(given):
         return download({"heaps": picture}, given)
     return render(
@@ -176,7 +175,7 @@ def nim(backend: Backend) -> Response:
         game=in_play,
         shown=shown,
         picture=picture,
-        most_stones=heaps.MOST_STONES,
+        most_stones=figures.MOST_STONES,
         finding=object_query.tried(backend.store, "nim_positions", heaps=list(stored.sizes)),
     )
 
@@ -190,9 +189,9 @@ def notakto(backend: Backend) -> Response:
     insist_on(game.address, given)
     in_play, answer, stored = play(game, given), game.answer, game.position.canonical
     shown = _shown(given, len(answer.boards), in_play.room // 9)
-    pictures = [boards.board(answer, n, partial(_move_address, in_play, n)) for n in shown]
+    pictures = [figures.board(answer, n, partial(_move_address, in_play, n)) for n in shown]
     if wants_file(given):
-        return download({"boards": boards.tiled(answer, shown) if shown else None}, given)
+        return download({"boards": figures.tiled(answer, shown) if shown else None}, given)
     return render(
         "subjects/notakto.html",
         answer=answer,

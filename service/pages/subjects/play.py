@@ -40,7 +40,7 @@ class Playable(Protocol):
     def outcome(self) -> str | None: ...
     def best(self) -> str: ...
     def after(self, move: str) -> Self:
-        """Raises BadInput unless the move is legal."""
+        """Return the position after a move. Raises BadInput unless the move is legal."""
 
     def words(self, move: str) -> str:
         """What a player did, as in `named 6`."""
@@ -149,7 +149,7 @@ def _moves(text: str) -> list[_Move]:
 
 
 def _recalled(before: str, made: list[_Move]) -> str:
-    """The argument `moves` after a round."""
+    """Return the argument `moves` with the latest round added."""
     earlier = [":".join(each) for each in _moves(before)]
     is_cut = before.startswith(_FORGOTTEN)
     while sum(map(len, earlier)) > _LONGEST_RECALLED:

@@ -13,14 +13,11 @@ from kb.core.errors import BadInput, NotBuilt, NotFound, OverBudget, quoted
 from kb.query import jobs
 from kb.query.browse import object_query
 from kb.store.datasets import Store
-from kb.sylver import Answer, Position, Replies, cited, notation
-from kb.sylver.knowledge import ledger_table
+from kb.sylver import Answer, Position, Replies, cited, figures, moves, notation, reports
 from kb.sylver.knowledge.deduction import Knowledge
 from kb.sylver.knowledge.facts import Fact
-from kb.sylver.lookups import moves, replies
-from kb.sylver.lookups.figures import drawing, layout
-from kb.sylver.lookups.stored import sources, user_solves
-from kb.sylver.lookups.subject import GAME, LOOKUP, REPLIES, Question
+from kb.sylver.stored import replies, sources, user_results
+from kb.sylver.subject import GAME, LOOKUP, REPLIES, Question
 from kb.text.flags import whole_number
 from service.backend import Backend
 from service.http import arguments
@@ -114,27 +111,27 @@ def page(backend: Backend, text: str | None = None) -> Response:
         backend, position, question.citations, question.book, seconds, common.own_budget(given)
     )
     insist_on(game.address, given)
-    first = whole_number(given, "from", 1, layout.FURTHEST)
+    first = whole_number(given, "from", 1, figures.FURTHEST)
     table = play(game, given, is_proved=lambda each: not each.answer.basis.assumes)
     answer = replace(game.answer, position=position.label, generators=position.generators)
     ledger = _ledger(game, answer, replies.checked_up_to(given.get("up_to")))
     if "tex" in given:
         return _as_latex(ledger)
     if wants_file(given):
-        printed = partial(drawing.figure, answer, {"first": given.get("from", ""), **given})
+        printed = partial(figures.figure, answer, {"first": given.get("from", ""), **given})
         return download({"grid": jobs.run(backend.pool, printed, max(seconds, 1))}, given)
     shown = picture = None
     with suppress(OverBudget):
-        shown = jobs.run(backend.pool, partial(layout.grid, answer, first), max(seconds, 1))
+        shown = jobs.run(backend.pool, partial(figures.lay_out, answer, first), max(seconds, 1))
         room = first + table.room
-        picture = drawing.playable(answer, shown, lambda n: table.move(n) if n < room else None)
+        picture = figures.playable(answer, shown, lambda n: table.move(n) if n < room else None)
     return render(
         "subjects/sylver.html",
         answer=answer,
         citations=question.citations,
         book=question.book,
         ledger=ledger,
-        says=ledger_table.sentence,
+        says=reports.sentence,
         further=min(2 * ledger.up_to, limits.LIST_LENGTH) if ledger else None,
         is_stored=answer.basis.kind != "unknown" and LOOKUP.stored(backend.store, question),
         game=table,
@@ -163,11 +160,14 @@ def _as_latex(ledger: Replies | None) -> Response:
     if ledger is None:
         raise NotFound("this page has no ledger, since the position has finitely many moves")
     headers = HEADERS | {"Content-Disposition": 'attachment; filename="replies.tex"'}
-    return Response(ledger_table.latex(ledger), 200, headers, mimetype="application/x-tex")
+    return Response(reports.latex(ledger), 200, headers, mimetype="application/x-tex")
 
 
 def _source(name: str) -> str:
-    """A solve from another release may assume a result that this one does not cite."""
+    """Return the source of a cited result, if it is known.
+
+    A solve from another release may assume a result that this one does not cite.
+    """
     result = cited.results().get(name)
     return result.source if result else "a result that this release does not list"
 
@@ -188,6 +188,6 @@ def _query_for(store: Store, answer: Answer) -> object_query.ObjectQuery:
     for table in "sylver_solved", "sylver_book":
         if not any(each.held for each in tables):
             tables.append(object_query.tried(store, table, position=label))
-    is_kept = user_solves.path_of(store.folder, label).is_file()
+    is_kept = user_results.path_of(store.folder, label).is_file()
     tables.append(object_query.written("sylver_solves", held=is_kept, position=label))
     return next((each for each in tables if each.held), tables[0])

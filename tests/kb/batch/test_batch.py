@@ -4,7 +4,7 @@ import json
 from contextlib import redirect_stderr, redirect_stdout
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import kb
 from service.cli import app
@@ -27,6 +27,8 @@ def rows(response):
     [
         "4 5 11\n4 5 7\n2 3\n",
         "4 5 11\r\n4 5 7\r2 3",
+        "```text\n4 5 11\n4 5 7\n2 3\n```\n",
+        "４ ５ １１\n｛４，５，７｝\n２ ３",
         "4 5 11\n4 5 7\n2 3".encode("utf-8-sig"),
         "4 5 11\r\n4 5 7\r\n2 3".encode("utf-16"),
         "4 5 11\n4 5 7\n2 3".encode("utf-16-be"),

@@ -5,9 +5,9 @@ from datetime import date
 import odfdo
 import openpyxl
 import pytest
+from click.testing import CliRunner
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
-from typer.testing import CliRunner
 
 from kb import BadInput, TooLarge
 from kb.text import workbook

@@ -1,6 +1,6 @@
 import pytest
 
-from loaders.registry import loader_for
+from loaders.loader import loader_for
 from loaders.runner.build import build
 
 

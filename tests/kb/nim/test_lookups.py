@@ -4,9 +4,9 @@ import json
 import pickle
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
-from kb.nim.lookups.subject import SUBJECT
+from kb.nim.subject import SUBJECT
 from service.cli import app
 
 

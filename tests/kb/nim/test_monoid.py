@@ -6,9 +6,8 @@ import sympy
 
 from kb.core import resources
 from kb.nim import census, grid
-from kb.nim.monoid import Monoid, NotProved, derive, prove
 from kb.nim.plain import Search, add
-from kb.nim.quotient import names, quotient
+from kb.nim.quotient import Monoid, NotProved, derive, names, prove, quotient
 
 PUBLISHED = json.loads(resources.read("data/nim/presentation.json"))
 

@@ -11,7 +11,7 @@ from werkzeug import Request, Response
 from werkzeug.serving import make_server
 
 import kb
-from kb.registry import RECORDS
+from kb.registry import DERIVED_TABLES
 from kb.store.folder import locate
 from tests.running import Server
 
@@ -67,7 +67,10 @@ def test_a_damaged_dataset_is_left_out_with_a_warning(tmp_path, tiny):
     with pytest.warns(UserWarning, match="sylver cannot be read"):
         connection = kb.connect(tmp_path)
     tables = connection.execute("SELECT table_name FROM coverage").fetchall()
-    assert {name for (name,) in tables} == {"sylver_enders", *(r.table for r in RECORDS.values())}
+    assert {name for (name,) in tables} == {
+        "sylver_enders",
+        *(r.table for r in DERIVED_TABLES.values()),
+    }
 
 
 def test_the_folder_is_the_one_given_then_the_variable_then_the_users(tmp_path, monkeypatch):

@@ -10,10 +10,10 @@ import pytest
 
 from kb.core.budget import CLOCK
 from kb.query import jobs
-from kb.query.context import query_pool
+from kb.query.jobs import query_pool
 from kb.query.query import Query
-from kb.sylver.lookups.subject import LOOKUP
-from kb.workers.limits import ResourceLimits
+from kb.sylver.subject import LOOKUP
+from kb.workers.worker import ResourceLimits
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps memory")
 

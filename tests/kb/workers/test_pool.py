@@ -1,7 +1,6 @@
 import os
 import signal
 import sys
-from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -12,19 +11,18 @@ import pytest
 
 from kb.core.errors import Busy, OverBudget
 from kb.query import jobs
-from kb.query.context import query_pool
+from kb.query.jobs import query_pool
 from kb.query.query import Query
-from kb.sylver.lookups.subject import LOOKUP
+from kb.sylver.subject import LOOKUP
 from kb.workers import pool
-from kb.workers.courtesy import Courtesy
-from kb.workers.fair_queue import FairQueue
-from kb.workers.limits import ResourceLimits
+from kb.workers.pool import FairQueue
+from kb.workers.worker import ResourceLimits
 from tests.running import until
 
 
 @pytest.fixture
 def workers(tiny, tmp_path):
-    with closing(query_pool(tiny, 1, ResourceLimits(), tmp_path, patience=0.01)) as one:
+    with closing(query_pool(tiny, 1, ResourceLimits(), tmp_path, timeout=0.01)) as one:
         yield one
 
 
@@ -45,23 +43,10 @@ def test_a_worker_is_kept_between_jobs(workers):
     assert pid_of(workers) == pid_of(workers) != os.getpid()
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux gives a process its cores")
-def test_a_worker_gives_way_unless_other_work_fills_every_core(tiny, tmp_path, monkeypatch):
-    used, courtesy = namedtuple("used", "user nice idle"), Courtesy(19)
-
-    def after(*percents):
-        monkeypatch.setattr(psutil, "cpu_times_percent", lambda _: used(*percents))
-        for _ in range(8):
-            courtesy.look(one.lowered)
-        worker = psutil.Process(pid_of(one))
-        return worker.nice(), len(worker.cpu_affinity())
-
-    cores = len(os.sched_getaffinity(0))
-    with closing(query_pool(tiny, 1, ResourceLimits(), tmp_path, None, courtesy.niceness)) as one:
-        assert after(0, 0, 100) == (19, cores)
-        assert after(50, 50, 0) == (19, max(cores - 1, 1))
-        assert after(0, 100, 0) == (19, cores)
-        assert after(100, 0, 0) == (os.nice(0), cores)
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has priority classes")
+def test_a_worker_runs_at_the_priority_of_its_pool(tiny, tmp_path):
+    with closing(query_pool(tiny, 1, ResourceLimits(), tmp_path, niceness=19)) as one:
+        assert psutil.Process(pid_of(one)).nice() == 19
 
 
 def test_a_worker_that_overruns_is_ended_and_its_folder_removed(workers, tmp_path):

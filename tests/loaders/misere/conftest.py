@@ -1,7 +1,7 @@
 import pytest
 
-from kb.misere.lookups.subject import SUBJECT
-from loaders.registry import loader_for
+from kb.misere.subject import SUBJECT
+from loaders.loader import loader_for
 from loaders.runner.build import build
 from tests.kb.misere.conftest import ask, folder
 

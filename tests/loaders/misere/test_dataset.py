@@ -13,7 +13,7 @@ from kb.misere.plain import Plain
 from kb.misere.universes import enumeration
 from kb.misere.universes.modulo import Modulo
 from kb.query.saved import claims
-from loaders.registry import loader_for
+from loaders.loader import loader_for
 from loaders.runner.build import build
 from loaders.runner.fingerprint import fingerprint
 from tests.definitions import reference

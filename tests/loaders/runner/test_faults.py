@@ -13,8 +13,7 @@ import pytest
 import kb
 from kb.core.progress import reporting
 from kb.store.datasets import Store
-from loaders.loader import BuildFailed
-from loaders.registry import loader_for
+from loaders.loader import BuildFailed, loader_for
 from loaders.runner.build import build
 from loaders.runner.fingerprint import fingerprint
 from tests.running import Command, gone, spawned_by, until
@@ -90,7 +89,7 @@ STOPS_AT_GENUS_9 = """
 import os, signal, sys
 from pathlib import Path
 from kb.core.progress import reporting
-from loaders.registry import loader_for
+from loaders.loader import loader_for
 from loaders.runner.build import build
 
 def report(stage, done):

@@ -16,13 +16,13 @@ from kb.core.errors import BadInput, Error, TooLarge
 from kb.query.export.bundle import needs
 from kb.query.export.formats import FORMATS, Export, LatexStyle
 from kb.query.query import Query
-from kb.registry import FUNCTIONS, RECORDS
+from kb.registry import DERIVED_TABLES, FUNCTIONS
 from kb.store.datasets import Store
 from kb.sylver import Position
 from kb.sylver.knowledge.facts import Fact
-from kb.sylver.lookups.stored import user_lemmas
 from kb.sylver.solving.job import SolveJob
-from loaders.registry import loader_for
+from kb.sylver.stored import user_results
+from loaders.loader import loader_for
 from loaders.runner.build import build
 from loaders.runner.reproduce import Reproduction
 from service.cli.results import save
@@ -195,7 +195,7 @@ def test_a_bundle_holds_only_the_results_that_its_rows_rest_on(author, tmp_path,
 def test_a_bundle_holds_only_the_lemmas_that_its_rows_rest_on(tmp_path):
     basis = Basis("computed", "by search")
     lemmas = [Fact(Position.of(4, n), "N", (win,), basis) for n, win in ((5, 11), (23, 57))]
-    user_lemmas.keep(tmp_path, Position.of(4), lemmas)
+    user_results.keep_lemmas(tmp_path, Position.of(4), lemmas)
     query = Query.of("SELECT sylver_winning_moves('4 23')")
     save(tmp_path, 1024, query, tmp_path / "some.zip", None, LatexStyle())
     record = json.loads(unzipped(tmp_path / "some.zip")["solves/lemmas/sylver-4.json"])
@@ -231,7 +231,7 @@ def test_a_text_is_not_taken_for_a_number_on_the_manifests_word(files, tmp_path)
 
 
 def test_all_that_depends_on_the_users_files_brings_them_into_a_bundle(author):
-    tables = [each.table for each in RECORDS.values() if each.state(author) is not None]
+    tables = [each.table for each in DERIVED_TABLES.values() if each.state(author) is not None]
     calls = [f"SELECT {name}(1)" for name, each in FUNCTIONS.items() if each.reads_store]
     assert all(needs("", [table]).own for table in [*tables, "coverage"])
     assert all(needs(call, []).own for call in calls)

@@ -12,9 +12,8 @@ import pytest
 from kb import BadInput
 from kb.core.progress import reporting
 from kb.store.datasets import Store
-from loaders import published_counts
-from loaders.loader import BuildFailed
-from loaders.registry import loader_for
+from loaders import loader as published_counts
+from loaders.loader import BuildFailed, loader_for
 from loaders.runner.build import build as build_dataset
 
 SYLVER, ENDERS = loader_for("sylver"), loader_for("enders")
@@ -23,7 +22,7 @@ KILLED_AT = """
 import os, signal, sys
 from pathlib import Path
 from kb.core.progress import reporting
-from loaders.registry import loader_for
+from loaders.loader import loader_for
 from loaders.runner.build import build
 
 def report(stage, done):
@@ -168,7 +167,7 @@ def test_counts_past_the_published_terms_are_not_judged():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ("DELETE FROM census WHERE position = '{4,5,7}'", "25 rows, and its ledger says 26"),
+        ("DELETE FROM census WHERE position = '{4,5,7}'", "25 rows, and its shard log says 26"),
         ("UPDATE ledger SET shard = 'other' WHERE row_count = 7", None),
     ],
 )
@@ -176,7 +175,7 @@ def test_a_staging_file_that_disagrees_with_its_ledger_is_not_published(tmp_path
     build_and_kill(tmp_path, 5, "checking")
     with duckdb.connect(tmp_path / "sylver.staging") as staging:
         staging.execute(change)
-    with pytest.raises(BuildFailed, match=cause or "ledger and the plan disagree"):
+    with pytest.raises(BuildFailed, match=cause or "shard log and the plan disagree"):
         build(tmp_path, 5)
     assert visible(tmp_path) == []
 

@@ -7,10 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from kb.store import building
+from kb.store import build_progress
 from kb.store.datasets import Missing, Store
-from loaders.loader import BuildFailed
-from loaders.registry import loader_for
+from loaders.loader import BuildFailed, loader_for
 from loaders.runner import schedule
 
 
@@ -19,7 +18,7 @@ def task(name, **changes):
     return schedule.Task(loader, loader.requested("tiny", {}))
 
 
-def test_a_lane_that_is_held_up_or_fails_stops_no_other_dataset(tiny, tmp_path):
+def test_a_queue_that_is_held_up_or_fails_stops_no_other_dataset(tiny, tmp_path):
     go_on, ended = threading.Event(), []
 
     def fail_later(bounds):
@@ -30,7 +29,7 @@ def test_a_lane_that_is_held_up_or_fails_stops_no_other_dataset(tiny, tmp_path):
     for finished in schedule.run(tmp_path, tasks, workers=2):
         ended += finished
         if ended and not go_on.is_set():
-            first, second = (building.read(tmp_path, name) for name in ("sylver", "nim"))
+            first, second = (build_progress.read(tmp_path, name) for name in ("sylver", "nim"))
             go_on.set()
     assert [each.loader.name for each in ended] == ["misere_modulo", "sylver", "nim"]
     assert 0 < first.seconds_left < second.seconds_left
@@ -41,7 +40,7 @@ def test_a_lane_that_is_held_up_or_fails_stops_no_other_dataset(tiny, tmp_path):
 
 
 def test_the_progress_of_a_build_that_was_killed_is_soon_ignored(tmp_path):
-    building.write(tmp_path, building.Progress("nim", 0.5, 42))
+    build_progress.write(tmp_path, build_progress.Progress("nim", 0.5, 42))
     with pytest.raises(Missing, match="nim is being built; try again in about 45 s"):
         Store(tmp_path).open("nim")
     os.utime(tmp_path / ".nim.progress", (time.time() - 60,) * 2)

@@ -6,7 +6,7 @@ import pytest
 
 from kb.registry import DATASET_OF_TABLE, DATASETS
 from kb.store.datasets import NEWEST_FORMAT
-from loaders.registry import loader_for
+from loaders.loader import loader_for
 from loaders.runner.verify import verify
 
 # The column that holds each table's verdict, where that is none of the usual ones.
@@ -90,7 +90,7 @@ def test_a_missing_row_is_reported(tiny, tmp_path, cgtkb):
 
 def test_coverage_that_claims_more_than_was_built_is_reported(tiny, tmp_path):
     changed(tiny, tmp_path, "enders", """UPDATE coverage SET bounds = '{"frobenius": 31}'""")
-    assert "does not follow from the ledger" in faults(tmp_path, "enders")[None][0]
+    assert "does not follow from the shard log" in faults(tmp_path, "enders")[None][0]
 
 
 def test_a_newer_format_is_reported(tiny, tmp_path):

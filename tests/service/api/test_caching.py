@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from kb import sylver
-from loaders.registry import loader_for
+from loaders.loader import loader_for
 from loaders.runner.build import build
 
 STORED = "/api/v1/sylver?position=4,5,11"

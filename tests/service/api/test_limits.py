@@ -115,6 +115,6 @@ def test_a_query_gets_1_gb(post):
 
 
 def test_a_query_gets_10_seconds(post):
-    _, body = post("sql", {"sql": "SELECT sum(hash(range)) FROM range(100000000000000)"})
+    _, body = post("sql", {"sql": "SELECT sleep_ms(86400000)"})
     assert "time limit of 10 s" in body["error"]["message"]
     assert post("sql", {"sql": "SELECT 1"})[1]["rows"] == [[1]]

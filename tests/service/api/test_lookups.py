@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from kb.registry import DATASETS
-from loaders.registry import loader_for
+from loaders.loader import loader_for
 from loaders.runner.build import build
 
 

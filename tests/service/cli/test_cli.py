@@ -6,7 +6,7 @@ import time
 
 import pyarrow.parquet as pq
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from kb.registry import SUBJECTS
 from kb.store.datasets import Store
@@ -60,16 +60,17 @@ def test_a_stored_lookup_and_an_idle_build_import_no_heavy_library(cgtkb, argume
         ("nim", ["notakto", "X........"]),
     ],
 )
-def test_a_plain_lookup_loads_one_subject_and_does_what_typer_does(cgtkb, tiny, subject, arguments):
+def test_a_lookup_loads_only_its_own_subject(cgtkb, tiny, subject, arguments):
     done = cgtkb(*arguments, "--dir", tiny, python=["-X", "importtime"])
     lines = done.stderr.splitlines(keepends=True)
     imported = {line.rpartition("|")[2].strip() for line in lines if line.startswith("import time")}
     subjects = {f"kb.{each.name}" for each in SUBJECTS}
-    assert imported & {*subjects, "typer", "numpy", "loaders"} == {f"kb.{subject}"}
-    through_typer = CliRunner().invoke(app, [*arguments, "--dir", str(tiny)])
+    imported |= {".".join(name.split(".")[:2]) for name in imported}
+    assert imported & {*subjects, "numpy", "loaders"} == {f"kb.{subject}"}
+    in_process = CliRunner().invoke(app, [*arguments, "--dir", str(tiny)])
     said = "".join(line for line in lines if not line.startswith("import time"))
-    assert (done.stdout, said) == (through_typer.stdout, through_typer.stderr)
-    assert done.returncode == through_typer.exit_code
+    assert (done.stdout, said) == (in_process.stdout, in_process.stderr)
+    assert done.returncode == in_process.exit_code
 
 
 @pytest.mark.parametrize(
@@ -78,6 +79,8 @@ def test_a_plain_lookup_loads_one_subject_and_does_what_typer_does(cgtkb, tiny, 
         (["sylver", "-3"], "'-3' at character 1 is negative"),
         (["sylver", "abc"], "not a number"),
         (["sylver"], "Missing argument"),
+        (["group", "S4", "--play", "misere"], "--play"),
+        (["misere", "*", "--univrse", "B"], "--univrse"),
         (["sylver", 4, "--budget", "-1"], "budget must be"),
         (["sql", "DROP VIEW coverage"], "only a query"),
         (["sql", "SELECT $a", "--param", "a"], "NAME=VALUE"),

@@ -1,7 +1,7 @@
 """Paths as people type them."""
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import kb
 from service.cli import app

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from kb.core.errors import DiskFull
 from kb.query.export import download
@@ -126,7 +126,7 @@ runpy.run_module("service", run_name="__main__")
 
 
 @pytest.mark.parametrize(
-    ("module", "how"), [("typer", "SIGINT"), ("duckdb", "SIGINT"), ("duckdb", "SIGTERM")]
+    ("module", "how"), [("click", "SIGINT"), ("duckdb", "SIGINT"), ("duckdb", "SIGTERM")]
 )
 def test_a_stop_during_an_import_is_quiet(tiny, module, how):
     program = INTERRUPTED_IMPORT.format(module=module, how=how)

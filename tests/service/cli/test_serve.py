@@ -161,7 +161,7 @@ def test_a_reader_that_stalls_too_long_is_dropped_and_its_file_freed(tiny, tmp_p
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no niceness")
-def test_only_the_long_lane_runs_at_a_lower_priority(tiny, tmp_path):
+def test_only_the_long_pool_runs_at_a_lower_priority(tiny, tmp_path):
     with Server(tiny, tmp_path, "--no-build --nice 1") as server:
         lowered = [each.nice() - os.nice(0) for each in (*server.webs(), *server.workers())]
     assert sorted(lowered) == [0, 0, 0, min(1, 19 - os.nice(0))]

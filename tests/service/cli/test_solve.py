@@ -9,15 +9,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import kb
 from kb.core.basis import Basis
+from kb.query.derived_tables import KnowledgeBase
 from kb.query.overview import overview
-from kb.query.user_tables import KnowledgeBase
 from kb.sylver import lookup, solve
 from kb.sylver.knowledge.facts import Contradiction
-from kb.sylver.lookups.stored import user_solves
+from kb.sylver.stored import user_results
 from loaders.runner.fingerprint import fingerprint
 from service.cli import app
 from tests import definitions
@@ -91,7 +91,6 @@ def test_check_exits_with_1_for_a_false_proof_and_2_for_no_proof(run, tmp_path):
     run("solve", 7, 9, "--certificate", proof)
     checked = json.loads(run("check", proof, "--json").stdout)
     assert (checked["position"], checked["winning_moves"]) == ("{7,9}", [19, 24])
-    assert checked["independent"] is True
     assert "neither accepted nor rejected" in run("check", proof, "--budget", 0, status=1).stderr
     proof.write_text(proof.read_text().replace('"{7,9}"', '"{7,10}"'))
     refused = run("check", proof, status=1)
@@ -179,7 +178,7 @@ def test_ctrl_c_stops_a_solve_and_names_its_checkpoint(start, tmp_path):
 def test_the_process_grows_by_no_more_than_the_memory_cap(tmp_path):
     program = f"""
 from pathlib import Path
-from kb.sylver.semigroup.gaps import sieve
+from kb.sylver.gaps import sieve
 from kb.sylver.search.solver import Search
 from service.cli import app
 
@@ -211,27 +210,27 @@ def test_what_writers_of_one_position_know_is_added_up(tmp_path):
     primes, answer = [5, 7, 11, 13, 17, 19, 23, 29], solve("{}")
     with ThreadPoolExecutor(len(primes)) as threads:
         answers = [replace(answer, winning_moves=(prime,)) for prime in primes]
-        assert not any(threads.map(user_solves.keep, [tmp_path] * len(primes), answers))
+        assert not any(threads.map(user_results.keep, [tmp_path] * len(primes), answers))
     assert kept(tmp_path, "winning_moves") == [(primes,)]
 
 
 def test_a_poorer_or_contrary_answer_replaces_nothing(tmp_path):
     full = solve("7 9")
-    user_solves.keep(tmp_path, full)
-    before = user_solves.path_of(tmp_path, "{7,9}").read_bytes()
-    user_solves.keep(tmp_path, solve("7 9", budget=0))
+    user_results.keep(tmp_path, full)
+    before = user_results.path_of(tmp_path, "{7,9}").read_bytes()
+    user_results.keep(tmp_path, solve("7 9", budget=0))
     for wrong in replace(full, outcome="P", winning_moves=()), replace(full, winning_moves=(19,)):
         with pytest.raises(Contradiction):
-            user_solves.keep(tmp_path, wrong)
-    assert user_solves.path_of(tmp_path, "{7,9}").read_bytes() == before
+            user_results.keep(tmp_path, wrong)
+    assert user_results.path_of(tmp_path, "{7,9}").read_bytes() == before
 
 
 def test_an_answer_that_assumes_a_citation_is_recalled_only_with_citations(tmp_path):
     proved = solve("7 9")
-    user_solves.keep(tmp_path, replace(proved, basis=Basis("computed", "helped", ("{8,12}",))))
+    user_results.keep(tmp_path, replace(proved, basis=Basis("computed", "helped", ("{8,12}",))))
     assert lookup("7 9", folder=tmp_path).basis.assumes == ("{8,12}",)
     assert lookup("7 9", folder=tmp_path, budget=0, citations=False).winning_moves == ()
-    user_solves.keep(tmp_path, proved)
+    user_results.keep(tmp_path, proved)
     assert kept(tmp_path, "assumes") == [([],)]
 
 
@@ -255,7 +254,10 @@ def test_a_record_of_the_first_format_is_read_for_ever(tmp_path):
 
 def test_a_damaged_or_later_record_is_reported_and_never_overwritten(run, tmp_path):
     run("solve", 4, 5)
-    damaged, later = user_solves.path_of(tmp_path, "{5,7}"), user_solves.path_of(tmp_path, "{5,8}")
+    damaged, later = (
+        user_results.path_of(tmp_path, "{5,7}"),
+        user_results.path_of(tmp_path, "{5,8}"),
+    )
     damaged.write_text('{"version": 1, "answers": [{"gcd": "x"')
     later.write_text('{"version": 99}')
     assert kept(tmp_path) == [("{4,5}",)]

@@ -238,7 +238,7 @@ def test_a_text_that_only_looks_like_a_label_is_no_link(client, sql):
 
 
 def test_the_editor_and_search_derive_no_table(client_of, tiny, monkeypatch):
-    monkeypatch.setattr("kb.query.user_tables.derive", pytest.fail)
+    monkeypatch.setattr("kb.query.derived_tables.derive", pytest.fail)
     client = client_of(tiny)
     assert "sylver_known position varchar" in visit(client, "/sql").text
     assert "/tables/sylver_known" in visit(client, "/search", q="sylver_known").links()

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from kb.misere import figures
 from kb.misere.forms.notation import parse
-from kb.misere.lookups.figures import layout
 from tests import definitions, nim_rules
 from tests.documents import argument, visit
 
@@ -244,7 +244,7 @@ def test_the_tree_and_the_strip_give_each_outcome_as_a_letter(client):
 
 @pytest.mark.parametrize("form", ["{0,1|*,{-1|2}}", "*4", "{#,-2,*|.}", "domineering(3x4)", "40"])
 def test_in_a_tree_left_moves_go_left_and_no_nodes_touch(form):
-    level = [(layout.tree(parse(form)).root, 0)]
+    level = [(figures.lay_out_tree(parse(form)).root, 0)]
     while level:
         assert all(b - a > (g.width + h.width) / 2 for (g, a), (h, b) in pairwise(level))
         level = [(child, x + child.x) for node, x in level for child in node.children]

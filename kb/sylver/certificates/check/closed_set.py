@@ -1,4 +1,8 @@
-"""Checking a closed set of positions with g = 1, from the rules alone.
+"""Checking a certificate for g = 1: a closed set of P-positions, and for N the moves that win.
+
+>>> proof = {"outcome": "N", "winning_moves": [3], "members": {"{2,3}": []}}
+>>> check(Position.of(2, 5), proof).outcome
+'N'
 
 A set is closed when, in each member, every legal move but 1 has a reply other than 1 that leads
 back into the set. Play is finite, so whoever moves from a member must in the end name 1: every
@@ -22,7 +26,8 @@ from gmpy2 import bit_mask, xmpz
 from kb.core.budget import tick
 from kb.core.errors import quoted
 from kb.core.progress import report
-from kb.sylver.certificates.check.result import Rejected
+from kb.sylver.certificates.check.result import Checked, Rejected
+from kb.sylver.position import Position
 
 # An mpz in which bit x is set when x is a legal move.
 Gaps = Any
@@ -132,3 +137,43 @@ def _read(members: object) -> dict[Gaps, tuple[str, list[Any]]]:
 def _shown(numbers: Sequence[int]) -> str:
     text = ",".join(map(str, numbers))
     return "{" + (text if len(text) <= 60 else text[:60] + "...") + "}"
+
+
+def check(claimed: Position, part: object) -> Checked:
+    """What the part proves of the position. Raises Rejected at the first fault."""
+    if not isinstance(part, dict) or part.get("outcome") not in ("N", "P"):
+        raise Rejected(f"the proof for {claimed} gives no outcome, N or P")
+    legal, members = gaps(claimed.generators), part.get("members")
+    if part["outcome"] == "P":
+        if part.get("winning_moves"):
+            raise Rejected(f"{claimed} is claimed to be P, and also to have a winning move")
+        lines = [_verify(members, [legal]), f"{claimed} is in that set"]
+        return Checked("P", verified=tuple(lines), winning_moves_complete=True)
+    wins = part.get("winning_moves")
+    if not isinstance(wins, list) or (legal and not wins):
+        raise Rejected(f"{claimed} is claimed to be N, but no list of winning moves is given")
+    roots = [after(legal, move, f"in {claimed}") for move in wins]
+    if not legal:
+        over = ("the game is over: the player who named 1 has lost",)
+        return Checked("N", verified=over, winning_moves_complete=True)
+    wins = sorted(set(wins))
+    lines = [f"each winning move ({', '.join(map(str, wins))}) leads from {claimed} into that set"]
+    if complete := "replies" in part:
+        others, replies = [x for x in moves(legal) if x not in wins], part["replies"]
+        if not isinstance(replies, list) or len(replies) != len(others):
+            raise Rejected(f"{claimed} needs {len(others)} replies, one for each losing move")
+        roots += [
+            after(after(legal, move, ""), reply, f"in {claimed} after {move}")
+            for move, reply in zip(others, replies, strict=True)
+        ]
+        lines.append(f"every other move ({len(others):,} above 1) has a reply into that set")
+    verified = (_verify(members, roots), *lines)
+    return Checked("N", tuple(wins), verified, winning_moves_complete=complete)
+
+
+def _verify(members: Any, roots: list[Gaps]) -> str:
+    answered = check_closed(members, roots)
+    return (
+        f"a set of P-positions with g = 1 is closed (members: {len(members):,}; moves answered: "
+        f"{answered:,}): every move and reply was played by the rules, with no search or theorem"
+    )

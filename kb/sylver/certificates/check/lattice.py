@@ -1,4 +1,4 @@
-"""The checker's compiled automaton: the halves that hold one number, a stretch of steps at a time.
+"""The checker's compiled automaton: the halves that hold one number, some steps at a time.
 
 Step t is the level 2t + 1. It must agree with `replay`, and shares no code with it or the solver.
 
@@ -24,16 +24,17 @@ import numpy as np
 from kb.core.budget import tick
 from kb.core.memory import Account, Memory
 from kb.core.progress import report
-from kb.sylver.certificates.check.kernels import even_moves, ideals, odd_moves
-from kb.sylver.certificates.check.kernels.ideals import Array
+from kb.sylver.certificates.check.kernels import automaton
+from kb.sylver.certificates.check.kernels.automaton import Array
 
 # For each half that is needed, by its gaps, which shapes are P in the last f + 1 steps.
 State = dict[int, bytes]
 
 # Aliases end, and a half's memory of lower levels reaches back, within this many words of steps.
 _FIRST_WORDS = 4
-# A later stretch has about this many words in all its tables, within these bounds on its length.
-_STRETCH_WORDS, _LEAST_WORDS, _MOST_WORDS = 1 << 21, 8, 256
+# A later level range has about this many words in all its tables, within these bounds on its
+# length.
+_LEVEL_RANGE_WORDS, _LEAST_WORDS, _MOST_WORDS = 1 << 21, 8, 256
 _EVERY = ~np.uint64(0)
 _HALF_BYTES, _OPTION_BYTES = 700, 40
 # The numbers below the multiplicity can be added to an ideal in any combination.
@@ -97,7 +98,7 @@ class Lattice:
         return half
 
     def advance(self, needs: Mapping[int, int], read: Collection[int] = (), until: int = 0) -> None:
-        """Solve the next stretch. `needs` has the last step that is needed of some halves.
+        """Solve the next level range. `needs` has the last step that is needed of some halves.
 
         Tables are freed once no other needs them, but for what `is_p` and `state` need of the
         halves to be `read`. If everything repeats, steps below `until` may be skipped.
@@ -139,7 +140,7 @@ class Lattice:
             report(f"checking odd moves to level {2 * goal + 1:,}", min(self.end / goal, 1))
 
     def is_p(self, half: Half, ideal: int, step: int) -> bool:
-        """Whether a shape, by its ideal's gaps, is P at a step of the last stretch."""
+        """Whether a shape, by its ideal's gaps, is P at a step of the last level range."""
         if not half.is_live(step):
             return False
         assert half.table
@@ -150,7 +151,7 @@ class Lattice:
         return word < len(half.table.is_p) and bool(int(half.table.is_p[word, node]) >> place & 1)
 
     def state(self, root: Half, step: int) -> State | None:
-        """All that decides the root's higher steps; None while that still depends on the step."""
+        """Return the state that fixes the root's later steps; None if there is none yet."""
         if 2 * step + 1 < root.f or root.wins:
             return None
         return self._state(self._last_steps({root: step + 1}, step + 1), step)
@@ -176,11 +177,11 @@ class Lattice:
         return window
 
     def _next_words(self, halves: Collection[Half], until: int) -> int:
-        """The next stretch's length. If Brent's method finds a cycle, whole turns are skipped."""
+        """The length of the next range. If Brent's method finds a cycle, it skips whole periods."""
         if not self.end:
             return _FIRST_WORDS
         shapes = max(sum(half.shapes for half in halves), 1)
-        most = min(_STRETCH_WORDS, self._account.memory.cap >> 6) // shapes
+        most = min(_LEVEL_RANGE_WORDS, self._account.memory.cap >> 6) // shapes
         words = min(max(most, _LEAST_WORDS), _MOST_WORDS, max(self.end // 32, _LEAST_WORDS))
         if until - self.end > 64 * 64 * words:
             (before, saved), state = self._saved, self._state(halves, self.end - 1)
@@ -229,19 +230,19 @@ class Lattice:
         apery = self._apery(half.gaps)
         order = np.argsort(apery)[1:]
         most = min(self._account.memory.cap // (4 * self._modulus + 32), _MOST_IDEALS)
-        listed = ideals.list_ideals(ideals.slack_of(apery), order, most)
+        listed = automaton.list_ideals(automaton.slack_of(apery), order, most)
         half.shapes = listed[0].shape[1]
         if not half.shapes:
             raise self._account.memory.full()
         return apery, order, listed
 
     def _solve(self, half: Half, start: int, last: int) -> None:
-        """Make the half's table for the stretch. A later one begins with the steps before it."""
+        """Make the half's table for a range. A later range begins with the steps before it."""
         tick()
         apery, order, listed = self._ideals(half)
         before, last = -(-half.f // 64) + 1 if start else 0, min(last, self.end - 1)
         origin, words = start - 64 * before, before + (last - start) // 64 + 1
-        each = self._modulus + 48 * words + 12 * odd_moves.KEPT_WORDS + 128
+        each = self._modulus + 48 * words + 12 * automaton.KEPT_WORDS + 128
         with self._account.borrowed(each * half.shapes):
             is_p = np.zeros((words, half.shapes), np.uint64)
             settled = np.zeros_like(is_p)
@@ -250,14 +251,14 @@ class Lattice:
                 sums = np.zeros((2, 2, 0), np.uint64)
             else:
                 settled[0] = 1  # whoever names 1 loses
-                sums = even_moves.pair_sums(listed[0], half.f)
+                sums = automaton.pair_sums(listed[0], half.f)
             for u, option in self._options(half).items():
                 if table := option.table:
-                    ranks = ideals.ranks_after(listed[0], u, half.f, table.order, table.base)
+                    ranks = automaton.ranks_after(listed[0], u, half.f, table.order, table.base)
                     rows = table.is_p[(start - table.start) // 64 :]
-                    even_moves.play(u, ranks, rows, sums, settled[before:], is_p[before:])
+                    automaton.play(u, ranks, rows, sums, settled[before:], is_p[before:])
             first = max(start - half.f, 0) - origin
-            odd_moves.sweep(apery, half.f, order, listed, settled, is_p, first, last - origin)
+            automaton.sweep(apery, half.f, order, listed, settled, is_p, first, last - origin)
             own = int.from_bytes(is_p[before:, -1].astype("<u8").tobytes(), "little")
             while own:
                 half.wins.append(start + (own & -own).bit_length() - 1)

@@ -25,7 +25,7 @@ class Checked:
     `rests_on` lists the positions that were taken from their own certificates.
 
     `winning_moves` are those proved to win, and `winning_moves_complete` says that every other
-    move was proved to lose. `independent` says that no part was left to a solver: none ever is.
+    move was proved to lose.
     """
 
     outcome: Literal["N", "P"]
@@ -33,7 +33,6 @@ class Checked:
     verified: tuple[str, ...] = ()
     assumes: tuple[str, ...] = ()
     winning_moves_complete: bool = False
-    independent: bool = True
     rests_on: tuple[str, ...] = ()
 
 

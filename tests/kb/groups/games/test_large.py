@@ -9,7 +9,7 @@ from kb.groups.algebra import orbits, permutations
 from kb.groups.algebra.constructions import as_permutations, regular
 from kb.groups.algebra.permutations import Generated, Symmetric
 from kb.groups.catalogue import small_groups
-from kb.groups.games import even_cover, symmetric
+from kb.groups.games import large
 from kb.groups.notation.groups import parse_group
 
 # The corners of the 2 x 2 x 2 cube, with one of them held still, under the turns U, R and F.
@@ -38,7 +38,7 @@ def assert_agrees(opening, computed):
 def test_the_criterion_equals_the_structure_classes(text):
     group = as_permutations(parse_group(text))
     computed = solve(Position(group), budget=60)
-    for opening in filter(None, (*even_cover.openings(group), symmetric.opening(group))):
+    for opening in filter(None, (*large.openings(group), large.opening(group))):
         assert_agrees(opening, computed)
 
 
@@ -46,7 +46,7 @@ def test_it_does_so_in_every_small_group_of_even_order():
     for order in 4, 6, 8, 12, 18, 20, 24, 30, 36, 42:
         for group_id in range(1, small_groups.count(order) + 1):
             group = regular(small_groups.group((order, group_id)))
-            *_, opening = even_cover.openings(group)
+            *_, opening = large.openings(group)
             assert_agrees(opening, solve(Position(group)))
 
 
@@ -64,7 +64,7 @@ def test_parity_settles_dng_as_the_structure_classes_do(text):
     for size in [0, 1, 2, 3] * 12:
         chosen = source.sample(group.listed, size)
         found = solve(Position(group, tuple(map(group.write, chosen))))
-        if found.dng and (stated := even_cover.by_parity(group, chosen, found.generated_order)):
+        if found.dng and (stated := large.by_parity(group, chosen, found.generated_order)):
             assert stated.nim_value == found.dng.nim_value
             assert set(stated.winning_moves) <= set(found.dng.winning_moves)
             assert stated.best_move in (None, *found.dng.legal_moves)
@@ -80,7 +80,7 @@ def test_an_is_covered_when_gap_has_a_primitive_group_of_even_order_inside_it(ga
         "Display(Length(AllPrimitiveGroups(NrMovedPoints, p, IsSolvableGroup, false)) > 2); "
         "od; QuitGap(0);"
     )
-    ours = [symmetric.is_covered(Symmetric(p, alternating=True)) for p in primes]
+    ours = [large.is_covered(Symmetric(p, alternating=True)) for p in primes]
     assert ours == [word == "true" for word in printed.split()]
 
 

@@ -4,9 +4,8 @@ from math import factorial
 import pytest
 
 from kb.groups import Position, plain, solve
-from kb.groups.games import abelian, options
-from kb.groups.games.class_type import GAMES
-from kb.groups.games.structure_classes import StructureDigraph
+from kb.groups.games import families, structure_classes
+from kb.groups.games.structure_classes import GAMES, StructureDigraph
 from kb.groups.kernels import pipeline
 from kb.groups.notation.groups import parse_group
 
@@ -19,10 +18,10 @@ def positions(group, count, longest=4):
 
 def by_classes(group, chosen, structure):
     here = structure.class_of(chosen)
-    seen = options.OptionTypes(
+    seen = structure_classes.OptionTypes(
         lambda x: structure.type_of(here & structure.class_of([x])), None, None
     )
-    return [options.verdict(group, chosen, seen, game) for game in GAMES]
+    return [structure_classes.verdict(group, chosen, seen, game) for game in GAMES]
 
 
 def verdicts(group, chosen):
@@ -73,12 +72,12 @@ def test_the_closed_forms_equal_the_structure_classes():
 
 
 def test_the_moves_found_without_listing_a_group_are_its_winning_moves(monkeypatch):
-    monkeypatch.setattr(abelian, "SAMPLE_ABOVE", 0)
+    monkeypatch.setattr(families, "SAMPLE_ABOVE", 0)
     for group in map(parse_group, CLOSED_FORMS):
         for chosen in positions(group, 6, 3):
             listed = verdicts(group, chosen)
             with monkeypatch.context() as patch:
-                patch.setattr(options, "TRY_ALL_UP_TO", 0)
+                patch.setattr(structure_classes, "TRY_ALL_UP_TO", 0)
                 unlisted = verdicts(group, chosen)
             for whole, found in filter(all, zip(listed, unlisted, strict=True)):
                 assert bool(found.winning_moves) == bool(whole.winning_moves)

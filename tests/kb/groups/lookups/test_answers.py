@@ -6,7 +6,7 @@ import pytest
 
 from kb.groups import Position, lookup, solve
 from kb.groups.lookups import compute
-from kb.groups.lookups.question import Question
+from kb.groups.lookups.stored import Question
 from kb.groups.notation.groups import parse_group
 
 M11 = "(1,2,3,4,5,6,7,8,9,10,11),(3,7,11,8)(4,10,5,6)"

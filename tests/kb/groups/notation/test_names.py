@@ -10,10 +10,10 @@ from kb import BadInput, TooLarge
 from kb.groups import Position, solve
 from kb.groups.algebra import permutations
 from kb.groups.algebra.constructions import as_permutations
-from kb.groups.catalogue import descriptions, names, small_groups
+from kb.groups.catalogue import names, small_groups
 from kb.groups.catalogue.isomorphism import number_of
 from kb.groups.limits import is_listed
-from kb.groups.notation import familiar
+from kb.groups.notation import elements
 from kb.groups.notation.groups import parse_group
 
 with (Path(__file__).parents[3] / "reference/group_names.csv").open() as file:
@@ -91,7 +91,7 @@ def test_each_name_of_gaps_gives_its_group_or_a_refusal_that_lists_it():
 
 def test_every_order_to_127_has_descriptions_and_they_read_back():
     for order in range(1, 128):
-        described = descriptions.of_order(order)
+        described = names.of_order(order)
         assert sum(map(len, described.values())) == small_groups.count(order)
         for text, numbers in described.items() if order in (24, 48, 64, 72, 100, 120) else ():
             assert {"{}.{}".format(*each) for each in numbers} <= {
@@ -176,7 +176,7 @@ def test_familiar_names_are_an_isomorphism_and_read_back(text):
 
 
 def test_q8_has_hamiltons_units():
-    shown = familiar.element_names(parse_group("8.4"))
+    shown = elements.element_names(parse_group("8.4"))
     assert list(shown.values()) == ["1", "-1", "i", "-i", "j", "-j", "k", "-k"]
     for word in "i^2", "j^2", "k^2", "i*j*k":
         assert shown[Position.parse("8.4", word).chosen[0]] == "-1"

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from kb.core.errors import BadInput, Error, TooLarge
 from kb.misere import Form, integer, nimber
-from kb.misere.forms import labels, notation, printing
+from kb.misere.forms import notation, printing
 from kb.misere.forms.arithmetic import Workspace
 from kb.misere.plain import Plain
 from tests.misere_forms import augmented_forms, forms
@@ -36,7 +36,7 @@ def test_printing_then_parsing_is_the_identity(g, h):
         if form.length < 3_000:
             assert form.label == plain_label(form)
             assert len(form.label) == form.length
-            assert labels.read(form.label) is form
+            assert notation.read(form.label) is form
             assert Form.parse(f" {form.label}") is form
             assert Form.parse(form.latex) is form
         assert Form.parse(printing.shared(form)) is form

@@ -186,7 +186,7 @@ def test_a_sum_that_outgrows_the_memory_is_unknown_and_leaves_nothing_behind(mon
 
 
 def test_an_sql_function_that_outgrows_the_memory_fails_as_over_budget():
-    functions = sql_functions.functions(room=1_000)
+    functions = sql_functions.functions(max_units=1_000)
     add = next(each.function for each in functions if each.name == "misere_add")
     with pytest.raises(OverBudget) as raised:
         add("*20", "*20")

@@ -12,9 +12,9 @@ from kb.misere import D1, Form, universe_named
 from kb.misere.forms.arithmetic import Workspace
 from kb.misere.forms.form import ZERO
 from kb.misere.lookups import compare, forms, sums
-from kb.misere.lookups.subject import SUM
-from kb.misere.monoids.presentation import RelationSearch
+from kb.misere.monoids.groups import RelationSearch
 from kb.misere.plain import Plain
+from kb.misere.subject import SUM
 from tests.definitions import reference
 from tests.kb.misere.lookups.test_lookups import run
 

@@ -5,7 +5,7 @@ import duckdb
 import pytest
 
 from kb.query.saved import claims
-from loaders.registry import loader_for
+from loaders.loader import loader_for
 from loaders.runner.build import build
 
 NAMED = {

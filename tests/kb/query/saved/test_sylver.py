@@ -10,10 +10,10 @@ import pytest
 import kb
 from kb.query.saved import claims
 from kb.sylver import Position, theorems
-from kb.sylver.census import by_genus, columns
-from kb.sylver.knowledge import book, shipped
-from kb.sylver.lookups.compute import prove
-from loaders.registry import loader_for
+from kb.sylver.census import by_genus
+from kb.sylver.compute.computation import prove
+from kb.sylver.knowledge import shipped
+from loaders.loader import loader_for
 from loaders.runner.build import build
 from tests import definitions
 
@@ -100,9 +100,9 @@ def _none_quiet(enders):
     ("module", "function", "fault", "names"),
     [
         (by_genus, "solve", _all_p, "hutchings enders-are-n single-win"),
-        (columns, "enclosures", lambda _: np.copy, "enclosure-is-ender"),
-        (columns, "enders", _all_quiet, "quiet-iff-odd"),
-        (columns, "enders", _none_quiet, "quiet-end"),
+        (by_genus, "enclosures", lambda _: np.copy, "enclosure-is-ender"),
+        (by_genus, "enders", _all_quiet, "quiet-iff-odd"),
+        (by_genus, "enders", _none_quiet, "quiet-end"),
     ],
 )
 def test_a_fault_in_the_census_code_makes_a_claim_fail(
@@ -116,7 +116,7 @@ def test_a_fault_in_the_census_code_makes_a_claim_fail(
 
 def test_a_fault_in_finding_t_makes_the_formulas_fail(tmp_path, monkeypatch):
     """The build compares nothing with t, so the fault reaches the table."""
-    monkeypatch.setattr(columns, "lists", _one_too_great(columns.lists))
+    monkeypatch.setattr(by_genus, "lists", _one_too_great(by_genus.lists))
     build(tmp_path, loader_for("sylver"), {"genus": 7})
     build(tmp_path, loader_for("enders"), {"frobenius": 1})
     assert "{4,5}" in counterexamples(tmp_path, "sylvester") & counterexamples(tmp_path, "roberts")
@@ -129,8 +129,8 @@ def test_the_list_is_tested_by_our_proofs_and_not_by_any_citation(tmp_path, monk
     with monkeypatch.context() as patch:
         patch.setattr(theorems, "verdict", lambda p: false if p.label == "{6,8,10}" else true(p))
         answer = prove(position)
-    entry = book.Entry(position, answer.outcome, answer.winning_moves, "", 0, 0, None)
-    monkeypatch.setattr(book, "entries", lambda: {position.label: entry})
+    entry = shipped.Entry(position, answer.outcome, answer.winning_moves, "", 0, 0, None)
+    monkeypatch.setattr(shipped, "entries", lambda: {position.label: entry})
     monkeypatch.setattr(shipped, "_book", shipped._book.__wrapped__)
     monkeypatch.setattr(shipped, "_citations", lambda: shipped._index_of(["{16,26,88}", "{8,14}"]))
     build(tmp_path, loader_for("enders"), {"frobenius": 1})

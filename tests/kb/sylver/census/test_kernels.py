@@ -7,11 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kb.sylver import plain
-from kb.sylver.census import by_genus, columns, enders, keys
+from kb.sylver import gaps, plain
+from kb.sylver.census import by_genus, enders, keys
 from kb.sylver.notation import label
 from kb.sylver.search.solver import Search
-from kb.sylver.semigroup import gaps
 from tests import definitions
 
 
@@ -58,7 +57,7 @@ def test_any_row_of_the_census_agrees_with_the_plain_solver(genus_26, memo, row)
 
 
 def test_the_census_ascends_by_key(genus_26):
-    stored = columns.keys(genus_26.legal)
+    stored = by_genus.keys(genus_26.legal)
     assert (stored[1:] > stored[:-1]).all()
 
 
@@ -110,12 +109,14 @@ def deep_masks(draw):
 
 def assert_columns_describe(legal):
     column, moves = np.array([legal], np.uint64), definitions.from_mask(legal)
-    generators = columns.lists(columns.generators(column), columns.FIRST_GENERATOR)
+    generators = by_genus.lists(by_genus.generators(column), by_genus.FIRST_GENERATOR)
     assert tuple(generators[1]) == definitions.generators(moves)
-    assert columns.labels(*generators)[1].tobytes().decode() == label(definitions.generators(moves))
-    assert columns.enclosures(column)[0] == definitions.mask(definitions.enclosure(moves))
-    assert columns.lists(column, 0)[1].tolist() == sorted(moves)
-    assert columns.keys(column)[0] == keys.key(legal)
+    assert by_genus.labels(*generators)[1].tobytes().decode() == label(
+        definitions.generators(moves)
+    )
+    assert by_genus.enclosures(column)[0] == definitions.mask(definitions.enclosure(moves))
+    assert by_genus.lists(column, 0)[1].tolist() == sorted(moves)
+    assert by_genus.keys(column)[0] == keys.key(legal)
     assert keys.option_keys(keys.key(legal), sorted(moves - {1})) == [
         keys.key(definitions.mask(definitions.play(moves, x))) for x in sorted(moves - {1})
     ]

@@ -8,14 +8,13 @@ import sys
 import pytest
 
 from kb.core.errors import BadInput, OverBudget, TooLarge
-from kb.sylver import Position, solve
+from kb.sylver import Position, gaps, solve
 from kb.sylver.certificates import closed_set, files
 from kb.sylver.certificates.certificate import certify, check
-from kb.sylver.certificates.check import finite
+from kb.sylver.certificates.check import closed_set as finite
 from kb.sylver.certificates.check.result import Rejected
 from kb.sylver.search.session import SearchSession, working_in
 from kb.sylver.search.solver import Search
-from kb.sylver.semigroup import gaps
 from tests import definitions
 
 LIMIT = 1 << 20
@@ -148,13 +147,13 @@ def test_the_checker_of_closed_sets_uses_no_solver():
 import sys
 from kb.sylver import Position
 from kb.sylver.certificates import closed_set
-from kb.sylver.certificates.check import finite
+from kb.sylver.certificates.check.closed_set import check
 from kb.sylver.search.solver import Search
-from kb.sylver.semigroup import gaps
+from kb.sylver import gaps
 position = Position.of(7, 9, 19)
 part = closed_set.certify(position)
 gaps.play.__code__ = Search.reply.__code__ = (lambda *_: sys.exit(1)).__code__
-assert finite.check(position, part).outcome == "P" and "numba" not in sys.modules
+assert check(position, part).outcome == "P" and "numba" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True, timeout=60)
 

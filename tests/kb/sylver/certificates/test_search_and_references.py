@@ -13,8 +13,8 @@ from kb.sylver.certificates.check import closed_set
 from kb.sylver.certificates.check.result import Checked, Rejected, Unresolved
 from kb.sylver.certificates.check.search import OwnSearch
 from kb.sylver.certificates.collection import Collection
-from kb.sylver.certificates.tree_writer import knowledge_of
-from kb.sylver.lookups.compute import keeping_prover, prove
+from kb.sylver.certificates.tree import knowledge_of
+from kb.sylver.compute.computation import keeping_prover, prove
 from kb.sylver.search.solver import Search
 from tests import definitions
 

@@ -25,7 +25,7 @@ def proof(text, seconds=60):
 
 
 def check(text, part):
-    return tree.check(Position.parse(text), part)
+    return certificate.check_tree(Position.parse(text), part)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_check_loads_no_solver(tmp_path):
     (tmp_path / "proof.json").write_text(json.dumps(proof("8 10 22")))
     code = (
         "import json, sys; from kb.sylver import Position;"
-        "from kb.sylver.certificates.tree import check;"
+        "from kb.sylver.certificates.certificate import check_tree as check;"
         "check(Position.of(8, 10, 22), json.load(open(sys.argv[1])));"
         "sys.exit(any(f'kb.sylver.{each}.kernels' in sys.modules"
         " for each in ('search', 'periodicity')))"

@@ -9,7 +9,8 @@ import pytest
 from kb.core import resources
 from kb.sylver import Position, cited, lookup, replies
 from kb.sylver.certificates.collection import Collection
-from kb.sylver.knowledge import book, shipped
+from kb.sylver.knowledge import shipped
+from kb.sylver.knowledge import shipped as book
 from loaders.runner.verify import verify
 from scripts import book as command
 from tests import definitions

@@ -9,12 +9,12 @@ import pytest
 from kb.core.basis import Basis
 from kb.store.datasets import Store
 from kb.sylver import Position, cited
-from kb.sylver.certificates.check import plain_moves
-from kb.sylver.knowledge import book, shipped
+from kb.sylver.certificates.check import replay
+from kb.sylver.knowledge import shipped
 from kb.sylver.knowledge.deduction import Knowledge
 from kb.sylver.knowledge.facts import EVERY, Contradiction, Fact
 from kb.sylver.knowledge.ledger import Ledger
-from kb.sylver.lookups.stored import sources
+from kb.sylver.stored import sources
 from tests import definitions
 
 PROOF = Basis("computed", "a proof")
@@ -61,12 +61,21 @@ def test_p_positions_settle_exactly_their_neighbours(seed):
 def test_every_ledger_is_true_whatever_true_facts_it_is_given(seed):
     chance, facts = random.Random(seed), []
     for legal, (position, wins) in chance.sample(list(census().items()), 60):
-        told = tuple(x for x in wins if chance.random() < 0.5)
-        doubtful = (x for x in sorted(legal - {1, *told}) if x in wins or chance.random() < 0.3)
+        with_known_facts = tuple(x for x in wins if chance.random() < 0.5)
+        doubtful = (
+            x for x in sorted(legal - {1, *with_known_facts}) if x in wins or chance.random() < 0.3
+        )
         bound = chance.choice([1, 5, 9, EVERY])
-        outcome = "N" if told else None
+        outcome = "N" if with_known_facts else None
         facts.append(
-            Fact(position, outcome, told, PROOF, bound, tuple(x for x in doubtful if x <= bound))
+            Fact(
+                position,
+                outcome,
+                with_known_facts,
+                PROOF,
+                bound,
+                tuple(x for x in doubtful if x <= bound),
+            )
         )
     knowledge, answers = knowing(*facts), 0
     for legal, (position, wins) in census().items():
@@ -140,7 +149,7 @@ def test_a_contradiction_names_both_sources(make, other):
 def test_a_short_position_is_p_once_every_move_in_doubt_is_known_to_lose():
     """{4,6} leaves only {2} in doubt. {8,10,12} is short too, and is won by 14."""
     assert Ledger(Knowledge(), Position.of(4, 6)).known.outcome == "P"
-    wins = plain_moves.winning_moves((8, 10, 12))
+    wins = replay.winning_moves((8, 10, 12))
     lost = fact("8 10 12", None, listed_to=13)
     ledger = Ledger(knowing(lost), Position.of(8, 10, 12))
     assert (ledger.known.outcome, (ledger.first_open,)) == (None, wins)
@@ -176,7 +185,7 @@ def test_the_book_and_the_citations_agree_with_each_other_and_with_themselves():
     for position in knowledge.positions():
         known = knowledge.of(position)
         assert (known.outcome is not None, known.overruled) == (True, ())
-    for entry in book.entries().values():
+    for entry in shipped.entries().values():
         assert bool(entry.winning_moves) == (entry.outcome == "N")
 
 

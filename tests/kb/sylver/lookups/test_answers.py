@@ -6,10 +6,10 @@ import pytest
 import kb
 from kb.store.datasets import Store
 from kb.sylver import Position, are_paired, lookup, solve
+from kb.sylver.compute.computation import compute
 from kb.sylver.knowledge.deduction import Knowledge
-from kb.sylver.lookups.compute import compute
-from kb.sylver.lookups.stored.answers import stored
 from kb.sylver.search.session import SearchSession, working_in
+from kb.sylver.stored.answers import stored
 from tests import definitions
 
 

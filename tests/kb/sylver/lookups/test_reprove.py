@@ -9,8 +9,8 @@ from kb.core.budget import budget, now
 from kb.sylver import Position, cited, solve
 from kb.sylver.knowledge import shipped
 from kb.sylver.knowledge.facts import EVERY, Fact
-from kb.sylver.lookups.reprove import prove
-from kb.sylver.lookups.stored import user_lemmas, user_solves
+from kb.sylver.stored import user_results
+from kb.sylver.stored.reprove import prove
 
 SEARCHED = Basis("computed", "by search")
 # Only 8 wins in {5,7}; {4,5,11}, {4,6} and {6,7,16} are P; so 6 wins in {4}, and 7 in {6,16}.
@@ -18,7 +18,7 @@ FIVE_SEVEN = Fact(Position.of(5, 7), "N", (8,), SEARCHED, EVERY)
 
 
 def status(folder, fact, seconds=60):
-    user_lemmas.keep(folder, fact.position, [fact])
+    user_results.keep_lemmas(folder, fact.position, [fact])
     with budget(seconds, now()):
         (step,) = prove(folder, 1 << 28)
     return step.status
@@ -45,7 +45,7 @@ def status(folder, fact, seconds=60):
         (Fact(Position.of(6, 16), None, (), SEARCHED, EVERY, (2, 4, 8, 10, 14)), "failed"),
         (Fact(Position.of(4), None, (), SEARCHED, 5), "ok"),
         (Fact(Position.of(4), None, (), SEARCHED, 6), "failed"),
-        (Fact(Position.of(4), "N", (6,), SEARCHED, EVERY), "untold"),
+        (Fact(Position.of(4), "N", (6,), SEARCHED, EVERY), "inconclusive"),
     ],
 )
 def test_a_statement_stands_only_if_all_of_it_is_proved(tmp_path, fact, expected):
@@ -62,7 +62,7 @@ def test_a_citation_is_used_only_where_it_is_declared(tmp_path):
     )
     declared = Fact(position, "P", (), Basis("computed", "", (position.label,)))
     assert status(tmp_path / "declared", declared) == "ok"
-    assert status(tmp_path / "hidden", replace(declared, basis=SEARCHED), 0) == "untold"
+    assert status(tmp_path / "hidden", replace(declared, basis=SEARCHED), 0) == "inconclusive"
 
 
 @pytest.mark.parametrize(
@@ -71,5 +71,5 @@ def test_a_citation_is_used_only_where_it_is_declared(tmp_path):
     ids=["length", "completeness"],
 )
 def test_what_only_the_table_of_solves_shows_is_checked_too(tmp_path, change):
-    user_solves.keep(tmp_path, replace(solve("5 7"), **change))
+    user_results.keep(tmp_path, replace(solve("5 7"), **change))
     assert [step.status for step in prove(tmp_path, 1 << 28)] == ["failed"]

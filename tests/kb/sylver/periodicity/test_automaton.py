@@ -8,12 +8,14 @@ from kb.core.errors import OverBudget
 from kb.core.memory import Memory
 from kb.sylver import Position, plain
 from kb.sylver.certificates.check.replay import Replay
-from kb.sylver.periodicity import crew, levels, period
+from kb.sylver.gaps import bits, play, sieve
+from kb.sylver.periodicity import jobs
+from kb.sylver.periodicity import run as levels
+from kb.sylver.periodicity import run as period
 from kb.sylver.periodicity.automaton import Automaton
 from kb.sylver.periodicity.halves import half_gaps, shape_of
 from kb.sylver.periodicity.run import Run
 from kb.sylver.search.solver import Search
-from kb.sylver.semigroup.gaps import bits, play, sieve
 from tests import definitions
 
 
@@ -67,7 +69,7 @@ def test_the_ideals_are_the_sets_that_adding_the_half_keeps():
         ((4, 266), (256, 280)),
     ],
 )
-def test_the_kernels_equal_the_plain_automaton_across_stretches(generators, ends):
+def test_the_kernels_equal_the_plain_automaton_across_level_ranges(generators, ends):
     """In the last half, moves drop by three words, and odd members sum to a gap in two."""
     automaton, replay = Automaton(), Replay()
     top = half_gaps(generators)
@@ -140,15 +142,15 @@ def test_equal_digests_prove_no_cycle(monkeypatch):
 
 
 def test_threads_change_no_table(monkeypatch):
-    monkeypatch.setattr(crew, "_WORTH_THREADS", 0)
+    monkeypatch.setattr(jobs, "_WORTH_THREADS", 0)
     tables = []
     for threads in 1, 3:
         automaton = Automaton(threads=threads)
         run = Run(automaton, [automaton.half(half_gaps((10, 26)))])
         for _ in range(3):
             run.advance()
-        shelf = automaton.shelf
-        tables.append({key[1:]: shelf.get(key).tobytes() for key in shelf.listed()})
+        cache = automaton.cache
+        tables.append({key[1:]: cache.get(key).tobytes() for key in cache.listed()})
     assert tables[0] == tables[1]
 
 

@@ -5,7 +5,7 @@ import pytest
 from kb.core.budget import stopping
 from kb.core.errors import OutOfMemory, OverBudget
 from kb.sylver.periodicity import automaton as automata
-from kb.sylver.periodicity import checkpoint
+from kb.sylver.periodicity import automaton as checkpoint
 from kb.sylver.periodicity.automaton import Automaton
 from kb.sylver.periodicity.halves import half_gaps
 from kb.sylver.periodicity.run import Run
@@ -38,7 +38,7 @@ def wins(automaton):
 
 @pytest.mark.parametrize("generators", [WIDE, (8, 30, 34)])
 def test_a_stopped_run_goes_on_where_it_was(generators, tmp_path):
-    """The first is stopped among its halves, and the second after many stretches."""
+    """The first is stopped among its halves, and the second after many level ranges."""
     whole = finished(generators)
     with pytest.raises(OverBudget):
         finished(generators, tmp_path, stop=lambda each: each.work > whole.work * 3 // 4)

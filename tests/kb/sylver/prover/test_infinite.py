@@ -8,18 +8,16 @@ import pytest
 from kb.core import budget
 from kb.core.basis import Basis
 from kb.store.datasets import Store
-from kb.sylver import Position, cited, plain, solve
-from kb.sylver.certificates.check import plain_moves
+from kb.sylver import Position, cited, gaps, plain, solve
+from kb.sylver.certificates.check import replay
+from kb.sylver.compute import infinite
+from kb.sylver.compute.computation import compute, unfinished
 from kb.sylver.knowledge.deduction import Knowledge
 from kb.sylver.knowledge.facts import Fact
-from kb.sylver.lookups import play_infinite
-from kb.sylver.lookups.compute import compute
-from kb.sylver.lookups.invariants import unfinished
-from kb.sylver.lookups.stored import sources, user_solves
-from kb.sylver.periodicity import period
+from kb.sylver.periodicity import run
 from kb.sylver.prover.prover import Prover
 from kb.sylver.search.session import SearchSession, working_in
-from kb.sylver.semigroup import gaps
+from kb.sylver.stored import sources, user_results
 from tests import definitions
 
 PUBLISHED = definitions.reference("sylver_published.csv")
@@ -39,11 +37,11 @@ def outcome(position):
     return compute(position.generators, 120, Knowledge(), outcome_only=True).outcome
 
 
-def within(text, effort, assumed=None):
-    """The answer for a fixed effort, which no clock affects."""
+def within(text, work, assumed=None):
+    """The answer for a fixed work, which no clock affects."""
     position = Position.parse(text)
     answer = unfinished(position.generators, "")
-    play_infinite.play(Prover(), position, answer, assumed=assumed, most=effort)
+    infinite.play(Prover(), position, answer, assumed=assumed, most=work)
     return answer
 
 
@@ -56,7 +54,7 @@ def citing(*labels):
 @pytest.fixture
 def no_cycles(monkeypatch):
     """As if every period were too long to find."""
-    monkeypatch.setattr(period.CycleDetector, "look", lambda *_: None)
+    monkeypatch.setattr(run.CycleDetector, "look", lambda *_: None)
 
 
 @pytest.mark.parametrize(
@@ -115,7 +113,7 @@ def test_the_prover_equals_the_plain_automaton():
         generators = tuple(2 * number for number in gaps.generators(half))
         answer = compute(generators, 60, Knowledge())
         assert answer.winning_moves_complete
-        assert answer.winning_moves == plain_moves.winning_moves(generators)
+        assert answer.winning_moves == replay.winning_moves(generators)
 
 
 def test_odd_moves_are_not_pruned_unless_the_half_is_a_quiet_ender():
@@ -307,9 +305,9 @@ def test_a_kept_solve_is_used_in_a_later_proof(tmp_path):
         return compute((16, 26), seconds, known, outcome_only=True)
 
     kept = solve("16 26 88", budget=0, book=False)
-    user_solves.keep(tmp_path, kept)
+    user_results.keep(tmp_path, kept)
     assert later(0.2).outcome is None, "a cited answer is no proof"
-    user_solves.keep(tmp_path, replace(kept, basis=Basis("computed", "")))
+    user_results.keep(tmp_path, replace(kept, basis=Basis("computed", "")))
     assert later(0).winning_moves == (88,)
 
 

@@ -8,13 +8,12 @@ import pytest
 from kb.core.budget import budget, now
 from kb.core.errors import OutOfMemory, OverBudget
 from kb.core.memory import Memory
-from kb.sylver import plain
+from kb.sylver import gaps, plain
 from kb.sylver.search import tables
 from kb.sylver.search.checkpoint import Checkpoint, claimed
 from kb.sylver.search.packing import Layout, best_for
 from kb.sylver.search.session import SearchSession, working_in
 from kb.sylver.search.solver import Search
-from kb.sylver.semigroup import gaps
 from tests import definitions
 
 # One of each kind of vector, and moduli that do and do not fill it.
@@ -132,7 +131,7 @@ def test_the_kernels_need_no_vector_extension():
     program = """
 from numba.core.registry import cpu_target
 from kb.sylver import plain
-from kb.sylver.semigroup import gaps
+from kb.sylver import gaps
 from kb.sylver.search.solver import Search
 search = Search(compiled=True)
 print(all(
@@ -147,7 +146,7 @@ print(all(
 def test_a_small_search_does_not_load_numba_and_a_large_one_does():
     program = """
 import sys
-from kb.sylver.semigroup import gaps
+from kb.sylver import gaps
 from kb.sylver.search.solver import Search
 for numbers in (7, 9), (13, 16, 140):
     print(Search().reply(gaps.sieve(numbers, 256)), "numba" in sys.modules)

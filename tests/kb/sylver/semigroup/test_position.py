@@ -7,10 +7,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from kb import BadInput, OverBudget
-from kb.sylver import Position, roberts, sylvester
-from kb.sylver.semigroup import frobenius, gaps
-from kb.sylver.semigroup.apery import AperySet
-from kb.sylver.semigroup.formulas import progression_genus
+from kb.sylver import Position, frobenius, gaps, roberts, sylvester
+from kb.sylver.frobenius import AperySet, progression_genus
 from tests import definitions
 
 coprime = (

@@ -9,7 +9,7 @@ import pytest
 
 from kb.core.errors import BadInput
 from kb.sylver import Position, replies, solve
-from kb.sylver.certificates.check import plain_moves
+from kb.sylver.certificates.check import replay
 from kb.sylver.prover.prover import Prover
 from kb.sylver.solving.job import SolveJob
 from tests import definitions
@@ -45,7 +45,7 @@ def test_one_run_settles_the_odd_moves_when_g_is_2(tmp_path, numbers):
     ledger = campaign(numbers, 700, tmp_path)[0].ledger
     kept = replies(Position(numbers), up_to=700, folder=tmp_path, **ALONE)
     for each in ledger, kept:
-        assert with_status(each, "wins") == list(plain_moves.winning_moves(numbers))
+        assert with_status(each, "wins") == list(replay.winning_moves(numbers))
         assert with_status(each, "open") == []
     assert "loses" not in kept.basis.detail
 
@@ -122,16 +122,16 @@ def test_bad_settings_are_refused_before_any_work(tmp_path):
 def test_a_campaign_goes_on_after_a_kill(tmp_path):
     command = [sys.executable, "-m", "service", "solve", "16", "--no-book", "--no-citations"]
     command += ["--dir", str(tmp_path), "--json", "--up-to"]
-    told = []
+    with_known_facts = []
     with subprocess.Popen([*command, "44"], stderr=subprocess.PIPE, text=True) as first:
         for line in first.stderr:
-            told += [int(line.split()[0])] if " loses" in line else []
-            if 10 in told:
+            with_known_facts += [int(line.split()[0])] if " loses" in line else []
+            if 10 in with_known_facts:
                 first.kill()
     assert first.returncode == -signal.SIGKILL
     second = subprocess.run([*command, "24"], capture_output=True, text=True, check=True)
     resumed = second.stderr.splitlines()[0].removeprefix("Open moves: ").rstrip(".").split(", ")
-    assert not set(map(str, told)) & set(resumed)
+    assert not set(map(str, with_known_facts)) & set(resumed)
     ledger = json.loads(second.stdout)
     assert {each["status"] for each in ledger["replies"]} == {"loses"}
     assert (ledger["next_tries"], ledger["stopped"]) == ([], None)

@@ -6,11 +6,11 @@ import pytest
 
 from kb.core.basis import Basis
 from kb.sylver import Position, lookup, solve
+from kb.sylver.compute.computation import work_out
 from kb.sylver.knowledge.deduction import Knowledge
 from kb.sylver.knowledge.facts import Contradiction
-from kb.sylver.lookups.compute import work_out
-from kb.sylver.lookups.stored import user_solves
 from kb.sylver.search.session import SearchSession, working_in
+from kb.sylver.stored import user_results
 from tests import definitions
 
 
@@ -18,11 +18,11 @@ def test_a_solve_is_kept_with_every_winning_move_and_found_again(tmp_path):
     wins = tuple(definitions.winning_moves(definitions.legal_moves([7, 9])))
     first = solve("7 9", budget=60, keep_in=tmp_path)
     assert (first.winning_moves, first.winning_moves_complete) == (wins, True)
-    before = user_solves.path_of(tmp_path, "{7,9}").read_bytes()
+    before = user_results.path_of(tmp_path, "{7,9}").read_bytes()
     again = solve("7 9", budget=0, keep_in=tmp_path)
     assert again == lookup("7 9", budget=0, folder=tmp_path)
     assert (again.winning_moves, again.basis.kind) == (wins, "stored")
-    assert user_solves.path_of(tmp_path, "{7,9}").read_bytes() == before
+    assert user_results.path_of(tmp_path, "{7,9}").read_bytes() == before
     assert not list(tmp_path.glob("checkpoints/*"))
 
 
@@ -36,25 +36,27 @@ def test_the_moves_that_a_cluster_of_format_1_settled_are_taken_up(tmp_path):
 
 def test_a_result_that_cannot_be_kept_is_returned_with_a_warning(tmp_path):
     (tmp_path / "solves").mkdir()
-    user_solves.path_of(tmp_path, "{4,5,11}").write_text('{"version": 99}')
+    user_results.path_of(tmp_path, "{4,5,11}").write_text('{"version": 99}')
     with pytest.warns(UserWarning, match="not kept"):
         assert solve("4 5 11", budget=60, keep_in=tmp_path).outcome == "P"
 
 
 def test_a_solve_that_contradicts_what_is_kept_raises(tmp_path):
     false = replace(solve("4 5 7"), outcome="P", winning_moves=())
-    user_solves.keep(tmp_path, replace(false, basis=Basis("computed", "", ("{8,12}",))))
+    user_results.keep(tmp_path, replace(false, basis=Basis("computed", "", ("{8,12}",))))
     with pytest.warns(UserWarning, match="disagree"), pytest.raises(Contradiction):
         solve("4 5 7", budget=60, keep_in=tmp_path)
 
 
 def test_a_stop_is_told_once_however_often_a_solve_is_stopped(tmp_path):
     for _ in range(2):
-        told = solve("31 37", budget=0.05, keep_in=tmp_path, citations=False).basis.detail
-        assert told.count("; then") <= 1
+        with_known_facts = solve(
+            "31 37", budget=0.05, keep_in=tmp_path, citations=False
+        ).basis.detail
+        assert with_known_facts.count("; then") <= 1
     assert (
         "read from"
-        not in user_solves.read(
+        not in user_results.read(
             tmp_path, Position.of(31, 37), citations=True, book=True
         ).basis.detail
     )

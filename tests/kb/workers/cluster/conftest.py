@@ -1,6 +1,6 @@
 import pytest
 
-from kb.workers.cluster.connection import connected
+from kb.workers.cluster import connected
 
 
 @pytest.fixture(scope="package")

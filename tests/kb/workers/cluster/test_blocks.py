@@ -5,8 +5,8 @@ import pytest
 
 from kb.core.progress import reporting
 from kb.sylver.periodicity.automaton import Automaton
-from kb.sylver.periodicity.crew import spreading
 from kb.sylver.periodicity.halves import half_gaps
+from kb.sylver.periodicity.jobs import spreading
 from kb.sylver.periodicity.run import Run
 from kb.sylver.solving import blocks, stages
 from kb.sylver.solving.job import SolveJob
@@ -21,13 +21,15 @@ def wins(generators):
     return half.wins, {gaps: each.wins for gaps, each in automaton.halves.items()}
 
 
-def test_the_halves_of_one_run_are_spread_though_a_worker_is_killed(dask, cluster, monkeypatch):
-    """Sicherman gives 431 as the winning move, so its half outlasts the first stretch."""
+def test_the_halves_of_one_run_are_sent_to_the_cluster_though_a_worker_is_killed(
+    dask, cluster, monkeypatch
+):
+    """Sicherman gives 431 as the winning move, so its half outlasts the first level range."""
     monkeypatch.setattr(blocks, "LEAST_WORDS", 0)
     monkeypatch.setattr(blocks, "_BLOCKS_A_SLOT", 2)
     generators, pids = (12, 16, 20, 34, 42), dask.run(os.getpid)
     alone = wins(generators)
-    monkeypatch.setattr("kb.sylver.periodicity.run.Crew", None)
+    monkeypatch.setattr("kb.sylver.periodicity.run.JobRunner", None)
 
     def kill_once(stage, done):
         holders = [worker for worker, keys in dask.has_what().items() if keys]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from kb.core.progress import reporting
 from kb.store.datasets import Store
 from loaders.groups import with_catalogue
-from loaders.registry import loader_for
+from loaders.loader import loader_for
 from loaders.runner.build import build
 
 

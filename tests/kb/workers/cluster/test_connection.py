@@ -6,8 +6,9 @@ from functools import partial
 import pytest
 
 from kb import BadInput
-from kb.workers.cluster import connection, release
-from kb.workers.cluster.connection import ClusterFailed, connected
+from kb.workers import cluster as connection
+from kb.workers import release
+from kb.workers.cluster import ClusterFailed, connected
 
 
 def connect(address):
@@ -64,12 +65,12 @@ def test_a_worker_without_this_cgtkb_is_named_and_runs_nothing(dask, address, cl
         from types import SimpleNamespace
 
         other = SimpleNamespace(release=lambda: theirs)
-        sys.modules["kb.workers.cluster.release"] = None if theirs == "no cgtkb" else other
+        sys.modules["kb.workers.release"] = None if theirs == "no cgtkb" else other
 
     def mend():
         import sys
 
-        del sys.modules["kb.workers.cluster.release"]
+        del sys.modules["kb.workers.release"]
 
     dask.run(spoil)
     try:

@@ -9,43 +9,42 @@ from kb.core.basis import Basis
 from kb.core.budget import now
 from kb.core.progress import reporting
 from kb.store.datasets import Store
-from kb.sylver import Position, plain
+from kb.sylver import Position, gaps, plain
+from kb.sylver.compute.computation import compute, work_out
 from kb.sylver.knowledge.deduction import Knowledge
 from kb.sylver.knowledge.facts import Fact
-from kb.sylver.lookups.compute import compute, work_out
-from kb.sylver.lookups.subject import LOOKUP
-from kb.sylver.semigroup import gaps
-from kb.sylver.solving import scheduler, stages
-from kb.sylver.solving.attempt import Attempt
+from kb.sylver.solving import stages
+from kb.sylver.solving.by_moves import MovesOnCluster, OpenMoves
+from kb.sylver.solving.campaign import ByProver, BySearch
 from kb.sylver.solving.job import SolveJob
-from kb.sylver.solving.notebook import Notebook
-from kb.sylver.solving.open_moves import OpenMoves
-from kb.sylver.solving.turns import ProverTurns, Turns
+from kb.sylver.solving.log import SolveLog
+from kb.sylver.solving.scheduler import ITSELF, Attempt
+from kb.sylver.subject import LOOKUP
 from tests.running import until
 
 MEMORY = 200 << 20
 
 
-def notebook(numbers, folder):
-    return Notebook(Store(folder), Position.of(*numbers), pytest.fail, citations=False, book=False)
+def log(numbers, folder):
+    return SolveLog(Store(folder), Position.of(*numbers), pytest.fail, citations=False, book=False)
 
 
 def untried(numbers, folder):
-    return OpenMoves(work_out(numbers, 0, Knowledge()), notebook(numbers, folder))
+    return OpenMoves(work_out(numbers, 0, Knowledge()), log(numbers, folder))
 
 
 def by_moves_alone(cluster, moves, all_moves):
-    """The position itself gets no turn, since that would settle it first."""
-    turns = scheduler.MoveScheduler(cluster, moves, MEMORY, all_moves)
-    turns._stuck.add(scheduler._ITSELF)
-    *_, done = turns.run(now() + 600)
+    """The position itself gets no time, since that would settle it first."""
+    scheduler = MovesOnCluster(cluster, now() + 600, moves, all_moves)
+    scheduler.dropped.add(ITSELF)
+    *_, done = scheduler.answers()
     return done.answer
 
 
 def test_moves_settled_in_any_order_give_the_winning_moves_of_the_census(
     tiny, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("kb.sylver.lookups.stored.user_lemmas.keep", lambda *_: [])
+    monkeypatch.setattr("kb.sylver.stored.user_results.keep", lambda *_: [])
     census, order = Store(tiny), random.Random(0)
 
     def stored(numbers):
@@ -67,9 +66,9 @@ def test_a_later_solve_goes_on_from_the_moves_that_were_settled(tmp_path):
     moves.learn_of_move(compute(moves.open[first].generators, 60, Knowledge()), [])
     assert list(moves.open) == list(untried((6, 7, 15, 16, 17), tmp_path).open)
     assert set() < set(moves.open) <= set(rest)
-    told = moves.unfinished().told(Knowledge())
-    assert told.outcome is None
-    assert told.basis.detail.endswith(f"left {len(moves.open)} of its moves open")
+    with_known_facts = moves.unfinished().with_known_facts(Knowledge())
+    assert with_known_facts.outcome is None
+    assert with_known_facts.basis.detail.endswith(f"left {len(moves.open)} of its moves open")
 
 
 def test_an_attempt_takes_what_is_known_on_trust(cluster):
@@ -106,7 +105,7 @@ def test_an_ender_gets_its_winning_moves(cluster, tiny, tmp_path, all_moves):
 def test_published_positions_with_g_2_are_settled(cluster, tmp_path, monkeypatch, numbers, outcome):
     monkeypatch.setattr(stages, "DEFAULT_SECONDS", 0)
     first, *_, last = stages.answers(
-        notebook(numbers, tmp_path),
+        log(numbers, tmp_path),
         600,
         all_moves=False,
         cluster=cluster,
@@ -127,9 +126,9 @@ def test_a_hopeless_solve_shares_out_its_moves_and_frees_the_workers_when_stoppe
         if moves.open and running() == 2:
             raise KeyboardInterrupt
 
-    turns = scheduler.MoveScheduler(cluster, moves, MEMORY, all_moves=False)
+    scheduler = MovesOnCluster(cluster, now() + 3600, moves, all_moves=False)
     with reporting(interrupt), pytest.raises(KeyboardInterrupt):
-        list(turns.run(now() + 3600))
+        list(scheduler.answers())
     until(lambda: not running())
     endless = cluster.submit(Attempt("a solve", 1 << 30, (16,), 3600, True, ()))
     until(running)
@@ -150,9 +149,9 @@ def test_the_command_keeps_what_the_cluster_proved(address, cgtkb, tmp_path):
 def test_a_campaign_sends_its_moves_to_the_workers(
     address, tmp_path, monkeypatch, numbers, up_to, wins
 ):
-    monkeypatch.setattr(Turns, "_take_turn", lambda *_: pytest.fail("it worked here"))
-    monkeypatch.setattr(ProverTurns, "_take_turn", Turns._take_turn)
-    monkeypatch.setattr("kb.sylver.solving.turns._TURNS_ON_WORKERS", 9)
+    monkeypatch.setattr(BySearch, "_run_slice", lambda *_: pytest.fail("it worked here"))
+    monkeypatch.setattr(ByProver, "_run_slice", BySearch._run_slice)
+    monkeypatch.setattr("kb.sylver.solving.campaign._LONGEST_ON_WORKERS", 600)
     alone = {"citations": False, "book": False, "folder": tmp_path}
     job = SolveJob(seconds=600, notify=print, up_to=up_to, scheduler=address, **alone)
     ledger = job.run(numbers).ledger

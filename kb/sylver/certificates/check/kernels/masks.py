@@ -7,7 +7,7 @@ is a hash table of places in the pool, and `hints` has a bit set for the hash of
 import numpy as np
 
 from kb.core.jit import ONE, bit, highest_bit, kernel, trailing_zeros
-from kb.sylver.certificates.check.kernels.ideals import Array
+from kb.sylver.certificates.check.kernels.automaton import Array
 
 UNFINISHED = -1
 HINTS_A_SLOT = 16

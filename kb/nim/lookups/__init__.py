@@ -1,1 +1,0 @@
-"""Nim and Notakto as a subject of the knowledge base."""

@@ -1,1 +1,0 @@
-"""Reading a bundle that someone else made, and comparing it with what its query gives here."""
