@@ -128,8 +128,10 @@ class Lookup(Generic[Question, Answer]):
             lines = separate_lines(arguments[first])
             if len(lines) > 1 and sum(self.takes(line, arguments) for line in lines[:4]) > 1:
                 raise SeveralInputs.counting(len(lines))
-        texts = (arguments.get(parameter.name) for parameter in self.parameters)
-        return self.parse(*(text and text.translate(_FULL_WIDTH) for text in texts))
+        texts = [arguments.get(parameter.name) for parameter in self.parameters]
+        return self.parse(
+            *[x.translate(_FULL_WIDTH) if x and not x.isascii() else x for x in texts]
+        )
 
     def takes(self, text: str, others: Mapping[str, str] | None = None) -> bool:
         """Whether a text can be read as the first parameter."""
