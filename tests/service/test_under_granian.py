@@ -156,7 +156,7 @@ def test_answers_that_nobody_reads_hold_no_memory(server):
     assert unread[0].read() == whole
 
 
-@pytest.mark.parametrize(("spare", "status"), [(0, 200), (1, 413), (5, 413)])
+@pytest.mark.parametrize(("spare", "status"), [(0, 200), (1, 413)])
 def test_a_body_is_read_whole_or_refused(server, spare, status):
     query = b"&sql=SELECT 123456"
     connection = server.connect()
@@ -164,6 +164,12 @@ def test_a_body_is_read_whole_or_refused(server, spare, status):
     response = connection.getresponse()
     assert response.status == status
     assert json.loads(response.read()).get("rows") == ([[123456]] if status == 200 else None)
+
+
+def test_a_body_that_is_declared_too_long_is_refused_before_it_is_sent(server):
+    connection = server.connect()
+    connection.request("POST", SQL, headers=FORM | {"Content-Length": str(2**20 + 5)})
+    assert connection.getresponse().status == 413
 
 
 @pytest.mark.parametrize("rest", ["1\r\n1\r\n0\r\n\r\n", "", "2\r\n1", "no size\r\n"])
