@@ -43,6 +43,7 @@ class Parameter:
     """A named text that a lookup takes.
 
     On the command line one with a `separator` may be given in several pieces, which that joins.
+    Unless it `affects_stored` answers, a lookup's join is used even when it is given.
     """
 
     name: str
@@ -50,6 +51,7 @@ class Parameter:
     example: str
     required: bool = True
     separator: str | None = None
+    affects_stored: bool = True
 
     @property
     def is_flag(self) -> bool:
@@ -58,7 +60,10 @@ class Parameter:
 
 
 class Joined(NamedTuple):
-    """The answers to many lines of a list: their line indices, and a column for each field."""
+    """The answers to some of many texts: their places among those, and a column for each field.
+
+    A column holds the field's values, or is `jsontext.Written`. One that is left out holds None.
+    """
 
     places: Sequence[int]
     fields: Mapping[str, Sequence[Any]]
@@ -74,8 +79,8 @@ class Lookup(Generic[Question, Answer]):
     Lines that could each be the first parameter are refused as a list, unless `parse` itself
     tells a list from one input on several lines, as `reads_lines` says.
     With `searches_on_request` the budget is 0 by default, and is spent whatever is stored.
-    `joined` takes a batch's values of the first parameter, and answers at once any that it can as
-    `stored` would, whatever the other parameters are.
+    `joined` takes many distinct values of the first parameter, from a list or a column in SQL, and
+    answers at once any that it can, as `stored` would. `kb.answers` asks for the rest one by one.
 
     Its command is named for its route and has the usual budget, unless `command` and
     `command_seconds` say otherwise. With `latex` the command can print an answer as LaTeX.
@@ -165,7 +170,9 @@ class SqlFunction:
     """A Python function on texts that SQL can call. An argument of another type is cast to text.
 
     `defaults` are the values of the last parameters, which a call may leave out. A function that
-    `reads_store` is given the knowledge base's Store before them all.
+    `reads_store` is given the knowledge base's Store before them all. One that `takes_vectors` is
+    given a list for each parameter, and returns a list with each row's value or Error. Either way
+    it sees no NULL, and seldom the same row twice in one query.
     """
 
     name: str
@@ -174,6 +181,7 @@ class SqlFunction:
     function: Callable[..., object]
     defaults: tuple[str, ...] = ()
     reads_store: bool = False
+    takes_vectors: bool = False
 
     @property
     def signatures(self) -> list[tuple[str, ...]]:
