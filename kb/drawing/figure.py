@@ -31,6 +31,7 @@ class Figure:
 
     def __init__(self, picture: Picture, legend: bool = True, colour: bool | None = None) -> None:
         self._picture, self._legend, self._colour = picture.framed(legend), legend, colour
+        self._printed = picture.compact.framed(legend) if picture.compact else self._picture
 
     @property
     def title(self) -> str:
@@ -40,11 +41,11 @@ class Figure:
     @property
     def font_size(self) -> float:
         """The size in points of its ordinary text in TikZ, where it is shrunk to fit a page."""
-        return 14 * tikz.scale(self._picture.width, self._picture.height)
+        return 14 * tikz.scale(self._printed.width, self._printed.height)
 
     def text(self, format: str) -> str:
         """The text of a file in the format `svg`, `tikz` or `dot`."""
-        picture = self._picture
+        picture = self._printed if format == "tikz" else self._picture
         drawn = picture.shapes, picture.width, picture.height
         if format == "svg":
             return svg.file(*drawn, picture.title, self._colour is not False)

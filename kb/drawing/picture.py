@@ -21,13 +21,14 @@ _LEGEND_SIZE, _LETTER, _LINE = 13, 6.5, 18
 class Key(NamedTuple):
     """An entry of a legend: a sample drawn in a square of side `size`, and what it means.
 
-    In a file the square is drawn with the side `shown`.
+    In a file the square is drawn with the side `shown`. `latex` is the meaning in math mode.
     """
 
     shapes: Sequence[Shape]
     meaning: str
     size: int = 40
     shown: int = 26
+    latex: str | None = None
 
     def swatch(self) -> str:
         """The sample as SVG, for the legend of a page."""
@@ -41,7 +42,8 @@ class Picture:
 
     `stem` names its file, and `title` says what it shows to those who cannot see it. `notes` are
     sentences that end the legend. `graph` is the same thing as a graph, if it is one, and
-    `narrow` is the same thing for a phone, if this is too wide.
+    `narrow` is the same thing for a phone, if this is too wide. `compact` is the same thing for
+    TikZ, if a page would shrink this one past reading.
     """
 
     stem: str
@@ -53,6 +55,7 @@ class Picture:
     notes: Sequence[str] = ()
     graph: Graph | None = None
     narrow: Picture | None = None
+    compact: Picture | None = None
 
     def __html__(self) -> str:
         """The picture on a page. The style sheet chooses between it and the narrow one."""
@@ -92,7 +95,16 @@ def _legend(
             x, y = 0, y + row
         shapes.append(Group(key.shapes, offset=(x, y), scale=key.shown / key.size))
         middle = y + key.shown / 2
-        shapes.append(Text(x + key.shown + 6, middle, key.meaning, _LEGEND_SIZE, anchor="start"))
+        shapes.append(
+            Text(
+                x + key.shown + 6,
+                middle,
+                key.meaning,
+                _LEGEND_SIZE,
+                anchor="start",
+                latex=key.latex,
+            )
+        )
         x, width, row = x + needed + 16, max(width, x + needed), key.shown + 4
     y += row
     for note in notes:

@@ -1,6 +1,7 @@
 """A group's figures: its structure diagram, drawn after Ernst and Sieben, and its Cayley table."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from kb.core.budget import tick
 from kb.core.errors import BadInput, NotFound, OverBudget, TooLarge, quoted
 from kb.drawing.dot import Graph
 from kb.drawing.picture import Key, Picture
-from kb.drawing.shapes import Box, Curve, Group, Line, Point, Shape, Text, segment
+from kb.drawing.shapes import EXPONENT, Box, Curve, Group, Line, Point, Shape, Text, segment
 from kb.groups.answers import CayleyTable, Diagram, GroupAnswer, StructureClass
 from kb.groups.games.structure_classes import Game
 from kb.groups.limits import LARGEST_TABLE, SMALL
@@ -120,6 +121,9 @@ NAMES: dict[Game, str] = {"gen": "GENERATE", "dng": "DO NOT GENERATE"}
 _ACROSS, _DOWN, _HALF_WIDTH, _HALF_HEIGHT = 108, 108, 27, 24
 _MARGIN = 36
 _WIDEST_NAMED, _MOST_DRAWN_APART = 1130, 150
+# A wider table would be set below 7 pt on the page of an article.
+_WIDEST_PRINTED = 620
+_WORD = re.compile(r"[A-Za-z][0-9]*(\^-?[0-9]+)?(\*[A-Za-z][0-9]*(\^-?[0-9]+)?)*")
 _VALUES = (
     "In {}, a class’s even positions have nim-value a, and its odd ones b. "
     "An arrow is a move to another class."
@@ -200,7 +204,12 @@ def _legend(nodes: list[DiagramNode], answer: GroupAnswer) -> list[Key]:
         chosen = (
             f"{{{short(', '.join(answer.chosen), 40)}}}" if answer.chosen else "the empty position"
         )
-        keys.append(key(_marked(outline[:1]), f"the class of {chosen}"))
+        marked = key(_marked(outline[:1]), f"the class of {chosen}")
+        words = [_latex(each) for each in answer.chosen or ()]
+        if words and all(words) and "…" not in chosen:
+            listed = ", ".join(filter(None, words))
+            marked = marked._replace(latex=rf"\mbox{{the class of }}\{{{listed}\}}")
+        keys.append(marked)
     return keys
 
 
@@ -298,6 +307,18 @@ def _triangle(x: float, y: float, is_odd: bool, words: tuple[str, str, str]) -> 
     ]
 
 
+def _latex(element: str) -> str | None:
+    """An element in LaTeX's math mode, unless its name is no word in single letters.
+
+    >>> _latex("a^-1*b2"), _latex("flip")
+    ('a^{-1} b_{2}', None)
+    """
+    if not _WORD.fullmatch(element):
+        return element_latex(element)
+    indexed = re.sub("(?<=[A-Za-z])([0-9]+)", r"_{\1}", element)
+    return EXPONENT.sub(r"^{\1}", indexed).replace("*", " ")
+
+
 def is_named(table: CayleyTable) -> bool:
     """Whether the entries can be written by name. Otherwise the elements are numbered."""
     return _width(table.elements) * (len(table.elements) + 1) <= _WIDEST_NAMED
@@ -313,13 +334,18 @@ def cayley(answer: GroupAnswer) -> Picture:
         if (answer.group_order or 0) > SMALL:
             raise TooLarge(f"a Cayley table is drawn only up to order {SMALL}")
         raise OverBudget(f"the answer has no Cayley table: {answer.basis.detail}")
+    picture = _cayley(answer, table, is_named(table))
+    if is_named(table) and picture.width > _WIDEST_PRINTED:
+        return replace(picture, compact=_cayley(answer, table, by_name=False))
+    return picture
+
+
+def _cayley(answer: GroupAnswer, table: CayleyTable, by_name: bool) -> Picture:
     subgroup = (answer.generated or ()) if answer.dng else table.elements[:1]
     names, count = [short(each, 40) for each in table.elements], len(table.elements)
-    entries = heads = [
-        Text(0, 0, each, 13, powers=True, latex=element_latex(each)) for each in names
-    ]
+    entries = heads = [Text(0, 0, each, 13, powers=True, latex=_latex(each)) for each in names]
     width, height, left = _width(names), 28, _width(names)
-    if not is_named(table):
+    if not by_name:
         entries, width, height = [Text(0, 0, str(i), 11) for i in range(1, count + 1)], 22, 20
         heads = [
             replace(t, words=f"{i}: {t.words}", size=11, latex=t.latex and rf"{i}\colon {t.latex}")
@@ -347,5 +373,6 @@ def cayley(answer: GroupAnswer) -> Picture:
     marked = "the subgroup generated so far" if sum(inside) > 1 else "the identity"
     legend = [Key([Box(2, 2, 36, 36, fill="accent-wash", stroke="rule")], marked)]
     notes, name = ["The row of x meets the column of y at xy."], _name(answer)
+    notes += ["The elements are numbered as on the left."] * (not by_name)
     title = f"The Cayley table of {name}"
     return Picture(f"cayley-{name}", title, right + 1, bottom + 1, shapes, legend, notes)

@@ -215,3 +215,16 @@ def test_a_notebook_shows_the_mathematics_and_the_picture(make, sentence, title)
 def test_a_users_text_stays_text_in_a_notebook():
     text, _ = shown(groups.Position.from_table(TABLE, HOSTILE))
     assert "&#92;x%&#36;&#60;b&#62;" in text
+
+
+def test_words_in_generators_are_set_as_mathematics():
+    group = "<a,b | a^3, b^2, (ab)^2>"
+    table = kb.figure("group", group, kind="cayley").text("tikz")
+    assert ("{$a b$}" in table, "*" in table) == (True, False)
+    assert r"\{a b\}$" in kb.figure("group", group, chosen="a*b").text("tikz")
+
+
+@pytest.mark.parametrize("group", ["A4", "Dic3", "Z2 x Z6", "D6"])
+def test_a_cayley_table_of_order_12_can_be_read_in_an_article(group):
+    text = kb.figure("group", group, kind="cayley").text("tikz")
+    assert min(10 * float(scale) for scale in re.findall("scale=([0-9.]+)", text)) >= 7
