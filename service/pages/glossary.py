@@ -22,7 +22,10 @@ _REFERENCE = re.compile(r"\[([^\]]+)\]\(([a-z0-9-]+)\)|\[([a-z][a-z-]+)\]")
 
 @dataclass(frozen=True)
 class Term:
-    """A term with its definition. `example` maps a lookup's route to a text to try there."""
+    """A term with its definition. `example` maps a lookup's route to a text to try there.
+
+    `sets` has the arguments that the term gives to a page, when it is among the words of a search.
+    """
 
     id: str
     name: str
@@ -30,6 +33,7 @@ class Term:
     also: list[str] = field(default_factory=list)
     example: dict[str, str] = field(default_factory=dict)
     claim: str | None = None
+    sets: dict[str, str] = field(default_factory=dict)
 
     def pieces(self) -> Iterator[tuple[str, str | None]]:
         """The definition's words, each run with the term that it refers to, if any."""

@@ -2,121 +2,25 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from flask import Response
 
-from kb.core import limits
-from kb.core.errors import BadInput, Error, NotFound, TooLarge
 from kb.query.browse import editor
 from kb.query.overview import TableInfo, overview
 from kb.query.saved import claims
 from kb.query.saved.queries import saved_queries
 from kb.registry import DATASETS, GAMES, LOOKUPS
-from kb.subject import Game
 from kb.text.lists import SeveralInputs
 from service.backend import Backend
 from service.http import arguments
 from service.pages import glossary
 from service.pages.addresses import Address, go_to, typed
+from service.pages.readings import Reading, has_words_only, readings
 from service.pages.rendering import render
-
-_GAP = r"(?:\s*+[:,]\s*+|\s++)"
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A game that takes a text: it is a value for the first parameter of the lookup at `route`.
-
-    `others` are the other arguments that the text's words set, as `misère` does before `Nim`.
-    """
-
-    route: str
-    text: str
-    others: Mapping[str, str]
-    question: object
-
-
-@dataclass(frozen=True)
-class Refusal:
-    """A game that rejects a search text. `is_likely` says that the text resembles its notation."""
-
-    route: str
-    error: Error
-    is_likely: bool
-
-
-def readings(
-    typed: str, asked: Mapping[str, str] | None = None
-) -> tuple[list[Reading], list[Refusal]]:
-    """What each game's own parser says of a text. A game's name before it asks that one alone.
-
-    Each game gets those of the arguments `asked` that its own phrases could set.
-
-    >>> [each.route for each in readings("4 5 11")[0]], readings("nim 4 5 11")[0][0].text
-    (['sylver', 'nim'], '4 5 11')
-    """
-    limits.check_text(typed, "the text")
-    text, likely = typed, None
-    others: dict[str, str] = {}
-    if named := _named(typed.strip()):
-        likely, text, others = named
-        games = [likely]
-    else:
-        games, likely = _by_look(typed.strip())
-    found, refused = [], []
-    for game in games:
-        spelling = game.search.respell(text.strip())
-        # Spaces at the ends may be the empty squares of a board.
-        if text != text.strip() and not game.lookup.takes(spelling) and game.lookup.takes(text):
-            spelling = text
-        settable = {name for each in game.search.own_phrases.values() for name in each}
-        given = {name: value for name, value in (asked or {}).items() if name in settable} | others
-        try:
-            question = game.lookup.question({**given, game.parameter.name: spelling})
-            found.append(Reading(game.route, spelling, given, question))
-        except (BadInput, NotFound, TooLarge) as error:
-            refused.append(Refusal(game.route, error, game is likely))
-    return found, refused
-
-
-def _named(text: str) -> tuple[Game, str, dict[str, str]] | None:
-    """The game that a text names, the rest of the text, and the arguments that its phrases set.
-
-    In `misère Nim 3 4 5` two games are named, and the one that leaves the least is meant.
-    """
-    found = []
-    for game in GAMES.values():
-        rest = text
-        others: dict[str, str] = {}
-        for phrase, implied in {**game.search.phrases, **game.search.own_phrases}.items():
-            pattern = rf"(?i)^(?:{phrase}){_GAP}|(?<![\s,]){_GAP}(?:{phrase})$"
-            if not others and (shorter := re.sub(pattern, "", rest, count=1)) != rest:
-                rest, others = shorter, dict(implied)
-        names = game.search.names or re.escape(game.route)
-        if prefix := re.match(rf"(?i)(?:(?:{names}){_GAP}){{1,3}}(?=\S)", rest):
-            found.append((game, rest[prefix.end() :], others))
-        elif others in game.search.own_phrases.values():
-            found.append((game, rest, others))
-    return min(found, key=lambda each: len(each[1]), default=None)
-
-
-def _by_look(text: str) -> tuple[list[Game], Game | None]:
-    """Return the games to try on a text that names none, and the one that it most resembles."""
-    games, likely = [], None
-    for game in GAMES.values():
-        hints = game.search
-        if not (hints.unlike and re.fullmatch(hints.unlike, text)):
-            games.append(game)
-        # The first game has the look of any number, so a later one overrides it.
-        if hints.like and re.match(hints.like, text):
-            likely = game
-    return games, likely
-
+from service.pages.subjects.misere import PROBLEMS
 
 _MOST_MATCHES = 30
-_WORDS = re.compile(r"[\w\s'’./,?-]{1,200}")
 # The words that make a question of a name, as in "what is a quiet ender".
 _ASKING = {"a", "an", "the", "what", "s", "is", "are", "of", "to", "do", "i", "you", "define"}
 _ABOUT_A_GAME = ("how to play", "rules", "help")
@@ -138,6 +42,7 @@ _LISTS = _Match(
     "Paste or upload many inputs, and download their answers.",
     ("batch", "list", "upload", "spreadsheet", "csv"),
 )
+_PROBLEM = "The evidence on a question of Davies, Miller and Milley about misère play."
 
 
 def home(backend: Backend) -> Response:
@@ -158,10 +63,20 @@ def search(backend: Backend) -> Response:
         go_to("/")
     if editor.looks_like_a_query(text):
         go_to(Address("/sql", {"sql": text}))
-    found, refused = readings(given, arguments.read())
+    has_a_word = has_words_only(text) and re.search(r"[^\W\d]{3}", text)
+    ranked = _matches(backend, text) if has_a_word else None
+    # Words that are the very name of something, as in "blocking universe", stand around no object.
+    is_a_name = bool(ranked and ranked[0][0] == 0)
+    found, refused = readings(given, arguments.read(), has_words=not is_a_name)
     if len(found) == 1:
         go_to(typed(found[0].route, found[0].text).but(**found[0].others))
-    matches = _matches(backend, text) if not found and _WORDS.fullmatch(text) else []
+    if ranked is None and not found and has_words_only(text):
+        ranked = _matches(backend, text)
+    matches = [] if found else [match for _, match in ranked or ()]
+    # A number singles out a problem or a lemma.
+    best = [place for place, _ in ranked or () if place < 2][:2]
+    if matches and best and best.count(best[0]) == 1 and re.search("[0-9]", text):
+        go_to(matches[0].address)
     several = next((e.error for e in refused if isinstance(e.error, SeveralInputs)), None)
     is_too_large = any(each.error.code == "too_large" for each in refused)
     is_misspelled = several or any(each.is_likely for each in refused)
@@ -171,7 +86,7 @@ def search(backend: Backend) -> Response:
         query=text,
         readings=[(each, _stored(backend, each)) for each in found],
         # Words that find something are no slip in an object's notation.
-        refused=[] if found or (matches and not re.search("[0-9]", text)) else refused,
+        refused=[] if found or is_a_name or (matches and not re.search("[0-9]", text)) else refused,
         matches=matches,
         several=several,
         lists=[each.route for each in refused if isinstance(each.error, SeveralInputs)],
@@ -183,8 +98,8 @@ def _stored(backend: Backend, reading: Reading) -> object:
     return LOOKUPS[reading.route].stored(backend.store, reading.question)
 
 
-def _matches(backend: Backend, text: str) -> list[_Match]:
-    """Games, terms, tables, queries and claims: by exact name, by name, then by description."""
+def _matches(backend: Backend, text: str) -> list[tuple[int, _Match]]:
+    """Pages and terms, each with its rank: by exact name, by name, then by description."""
     tables: list[TableInfo | editor.Outline] = [*overview(backend.store, DATASETS).tables]
     tables += editor.derived_tables()
     everything = [
@@ -192,6 +107,16 @@ def _matches(backend: Backend, text: str) -> list[_Match]:
         for g in GAMES.values()
     ]
     everything.append(_LISTS)
+    everything += [
+        _Match(
+            "Page",
+            f"Open problem {n}",
+            f"/misere/problems/{n}",
+            _PROBLEM,
+            (f"open problem {n}", "open problems"),
+        )
+        for n in PROBLEMS
+    ]
     everything += [
         _Match("Glossary", t.name, f"/glossary#{t.id}", t.plain, (t.name, t.id, *t.also))
         for t in glossary.terms().values()
@@ -224,14 +149,14 @@ def _matches(backend: Backend, text: str) -> list[_Match]:
         return 3
 
     ranked = sorted(((rank(each), i) for i, each in enumerate(everything)))
-    return [everything[i] for place, i in ranked if place < 3][:_MOST_MATCHES]
+    return [(place, everything[i]) for place, i in ranked if place < 3][:_MOST_MATCHES]
 
 
 def _words(text: str) -> list[str]:
     """The words of a text, in lower case and without accents.
 
-    >>> _words("Misère P-free")
-    ['misere', 'p', 'free']
+    >>> _words("Misère P-free 3.9")
+    ['misere', 'p', 'free', '3.9']
     """
     plain = (c for c in unicodedata.normalize("NFD", text.lower()) if not unicodedata.combining(c))
-    return "".join(c if c.isalnum() else " " for c in plain).split()
+    return re.findall(r"[0-9]+(?:\.[0-9]+)+|[^\W_]+", "".join(plain))

@@ -17,9 +17,20 @@ from tests.documents import visit
         ("normal notakto X........", "/notakto", {"boards": "X........", "play": "normal"}),
         ("  X      ", "/notakto", {"boards": "..X......"}),
         ("misère *", "/misere", {"form": "*"}),
+        ("replies to 16", "/sylver/16", {}),
+        ("the opening 16", "/sylver/16", {}),
+        ("Frobenius number of 5 7", "/sylver/5,7", {}),
+        ("who wins {4,5}?", "/sylver/4,5", {}),
+        ("misere nim 3 4 5", "/nim", {"heaps": "3,4,5", "play": "misere"}),
+        ("domineering 3x4", "/misere", {"form": "domineering(3,4)"}),
+        ("GENERATE D4", "/groups/8.3", {"as": "D4"}),
+        ("nim-value of D4 in DNG", "/groups/8.3", {"as": "D4", "game": "dng"}),
+        ("D({.|0,-1})", "/misere/universe", {"universe": "D({.|0,-1})"}),
+        ("universe B", "/misere/universe", {"universe": "B"}),
+        ("open problem 5.5", "/misere/problems/5.5", {}),
     ],
 )
-def test_words_before_an_object_choose_its_game_and_play(client, typed, path, arguments):
+def test_words_around_an_object_choose_its_page(client, typed, path, arguments):
     request = visit(client, "/search", q=typed).response.request
     assert (request.path, request.args.to_dict()) == (path, arguments)
 
@@ -47,3 +58,8 @@ def test_words_find_their_pages_with_no_parse_error(client, typed, first):
 def test_a_pasted_list_is_said_to_be_one(client, typed):
     page = visit(client, "/search", q=typed)
     assert (page.status, page.text.count("looks like a list")) == (400, 1)
+
+
+@pytest.mark.parametrize("typed", ["star 2", "genus 5", "normal play {0|*}", "4 5 11 misere"])
+def test_words_that_change_the_question_are_not_dropped(client, typed):
+    assert client.get("/search", query_string={"q": typed}).location is None
