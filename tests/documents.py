@@ -59,5 +59,5 @@ def visit(client, address, **arguments):
 
 def follow(page, locator):
     """Click in a browser, and wait for the page that it leads to."""
-    with page.expect_navigation():
+    with page.expect_event("load"):
         locator.click()

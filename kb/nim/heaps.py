@@ -12,6 +12,7 @@ from operator import index, xor
 
 from kb.core.errors import BadInput
 from kb.nim.notation import Play, parse_heaps
+from kb.text.messages import short
 from kb.text.report import Displayed
 
 
@@ -68,7 +69,10 @@ class Heaps(Displayed):
         if not 1 <= heap <= len(self.sizes):
             raise BadInput(f"there is no such heap; they are numbered 1 to {len(self.sizes)}")
         if not 0 <= index(leave) < self.sizes[heap - 1]:
-            raise BadInput(f"a move takes from heap {heap} at least one stone, and at most all")
+            raise BadInput(
+                f"heap {heap} holds {short(self.sizes[heap - 1])}, and a move takes from it "
+                "at least one stone, and at most all"
+            )
         return Heaps((*self.sizes[: heap - 1], index(leave), *self.sizes[heap:]))
 
     def winning_sizes(self, play: Play) -> tuple[int | None, ...]:

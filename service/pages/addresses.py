@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NoReturn
 from urllib.parse import quote, urlencode
 
@@ -15,6 +16,8 @@ from kb.subject import Link
 # Servers refuse a request line of 64 KB, and a page may hold thousands of links.
 LONGEST_LINK = 8_000
 LONGEST_ADDRESS = 60_000
+# The arguments that say how any object is to be judged, and not which object it is.
+SETTINGS = ("citations", "book", "universe", "play")
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,39 @@ def address_of(link: Link) -> Address:
 def typed(route: str, text: str) -> Address:
     """An address that leads to the page of an object, however it is spelled."""
     return Address(f"/{route}", {LOOKUPS[route].parameters[0].name: text})
+
+
+def settings() -> dict[str, str]:
+    """The reader's settings: those in the address of the page, if it is a game's."""
+    if request.path.split("/")[1] not in GAMES:
+        return {}
+    return {name: request.args[name] for name in SETTINGS if request.args.get(name)}
+
+
+def keeping(address: Address, chosen: Mapping[str, str] | None = None) -> Address:
+    """An address with those of the settings that its page takes, unless it names them itself.
+
+    They are the reader's own, if none are given.
+
+    >>> print(keeping(page_of("sylver", "{16}"), {"citations": "false", "universe": "E"}))
+    /sylver/16?citations=false
+    """
+    if not (chosen := settings() if chosen is None else chosen):
+        return address
+    route = address.path[1:] if address.path[1:] in LOOKUPS else address.path.split("/")[1]
+    new = {name: value for name, value in chosen.items() if name not in address.arguments}
+    return address.but(**{name: value for name, value in new.items() if _takes(route, name, value)})
+
+
+@lru_cache(maxsize=256)
+def _takes(route: str, name: str, value: str) -> bool:
+    lookup = LOOKUPS.get(route)
+    if not lookup or all(each.name != name for each in lookup.parameters[1:]):
+        return False
+    first = lookup.parameters[0]
+    return len(value) <= LONGEST_LINK and lookup.takes(
+        first.example, lookup.example | {name: value}
+    )
 
 
 def api(route: str, **arguments: object) -> Address:

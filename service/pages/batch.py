@@ -72,6 +72,7 @@ class _Run:
     picker: _Picker | None = None
     found: inputs.Inputs | None = None
     kept: Sequence[str] = ()
+    options: dict[str, str] = field(default_factory=dict)
     lines: list[_Line] = field(default_factory=list)
     error: Error | None = None
     # A digest of all that the answers depend on, and whether a download asked for another.
@@ -123,6 +124,9 @@ def _answer(
     """Fill in the run, or return the file that was asked for."""
     lookup = game.lookup
     columns = [value for name, value in given.items() if name.startswith("column.")]
+    # Columns that were picked on one sheet say nothing of another.
+    if given.get("picked_on", given.get("sheet")) != given.get("sheet"):
+        columns = []
     given = {name: value for name, value in given.items() if value.strip()}
     options = {each.name: given[each.name] for each in lookup.parameters[1:] if each.name in given}
     with backend.long_requests.slot():
@@ -137,7 +141,7 @@ def _answer(
             run.kept = found.headings[:_COLUMNS_TO_PICK_FROM]
         asked = game.route, options, seconds, run.kept, [each.text for each in found.inputs]
         run.question = hashlib.sha256(ascii(asked).encode()).hexdigest()[:16]
-        run.found = found
+        run.found, run.options = found, options
     # The button names the question whose answers it stands beside.
     if given.get("download") in ("csv", run.question):
         return downloads.answers(backend, lookup, given, listed, columns)

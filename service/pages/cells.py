@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -17,7 +17,7 @@ from kb.query.saved.claims import Claim
 from kb.registry import GAME_OF_TABLE, GAMES, SUBJECT_OF_GAME, label_in
 from kb.subject import Link
 from kb.text.messages import short
-from service.pages.addresses import LONGEST_LINK, address_of, page_of
+from service.pages.addresses import LONGEST_LINK, SETTINGS, address_of, keeping, page_of
 
 _LONGEST_CELL = 2_000
 _MOST_ITEMS, _LONGEST_UNFOLDED = 200, 8
@@ -25,6 +25,8 @@ _DEEPEST = 4
 _MOST_CELLS = 150_000
 # The API writes an integer beyond 2^53 as a string.
 _WIDE_INTEGER = re.compile("-?[0-9]{16,}")
+
+_Settings = Mapping[str, str] | None
 
 
 @dataclass(frozen=True)
@@ -74,15 +76,21 @@ class Result:
         read = [GAME_OF_TABLE[table].route for table in self.coverage if table in GAME_OF_TABLE]
         return {game.route for route in read for game in SUBJECT_OF_GAME[route].games} or GAMES
 
+    @cached_property
+    def _settings(self) -> dict[str, int]:
+        """The place of each column that says how its row's objects were judged."""
+        return {name: place for place, name in enumerate(self.columns) if name in SETTINGS}
+
     def shown(self, row: list[Any], place: int) -> Markup:
-        """A cell as markup."""
+        """A cell as markup. Its links keep the row's settings, such as its universe."""
         value, column = row[place], self.columns[place]
         if self.claim and column == "case" and isinstance(value, str):
             return case(value, self.claim)
         if self.claim and column == "case" and isinstance(value, list):
             # As DuckDB writes a list of integers, which is how a verdict names the case.
             return case(f"[{', '.join(map(str, value))}]", self.claim)
-        return cell(value, column, self._routes)
+        settings = {name: row[at] for name, at in self._settings.items() if type(row[at]) is str}
+        return cell(value, column, self._routes, settings)
 
 
 def _decoded(row: str, width: int) -> list[Any]:
@@ -121,11 +129,15 @@ def powers(text: str) -> Markup:
     return Markup(re.sub(r"\^(-?[0-9]+)", r"<sup>\1</sup>", str(escape(text))))
 
 
-def link(route: str, text: str, longest: int = 200) -> Markup:
-    """A label as a link to its page. One that is abridged, or too long for a URL, stays text."""
+def link(route: str, text: str, longest: int = 200, settings: _Settings = None) -> Markup:
+    """A label as a link to its page, under the reader's settings unless others are given.
+
+    One that is abridged, or too long for a URL, stays text.
+    """
     if len(text) > LONGEST_LINK or text.endswith("…"):
         return label(text, longest)
-    return Markup('<a href="{}">{}</a>').format(str(page_of(route, text)), label(text, longest))
+    address = keeping(page_of(route, text), settings)
+    return Markup('<a href="{}">{}</a>').format(str(address), label(text, longest))
 
 
 def case(text: str, claim: Claim) -> Markup:
@@ -142,29 +154,40 @@ def case(text: str, claim: Claim) -> Markup:
     return Markup().join(shown)
 
 
-def cell(value: Any, column: str, routes: Collection[str] = GAMES, depth: int = 0) -> Markup:
+def cell(
+    value: Any,
+    column: str,
+    routes: Collection[str] = GAMES,
+    settings: _Settings = None,
+    depth: int = 0,
+) -> Markup:
     """A cell of a result as markup, with its labels linked to the games at `routes`."""
     if value is None:
         return Markup('<span class="null">null</span>')
     if isinstance(value, bool):
         return Markup("true" if value else "false")
     if isinstance(value, str):
-        return _text(value, column, routes)
+        return _text(value, column, routes, settings)
     if not isinstance(value, (list, dict)):
         return escape(value)
     if depth == _DEEPEST:
         return Markup("…")
     if isinstance(value, dict):
         fields = list(value.items())[:_MOST_ITEMS]
-        items = [escape(f"{short(key)}: ") + cell(x, key, routes, depth + 1) for key, x in fields]
+        items = [
+            escape(f"{short(key)}: ") + cell(x, key, routes, settings, depth + 1)
+            for key, x in fields
+        ]
     else:
-        items = [cell(each, column, routes, depth + 1) for each in value[:_MOST_ITEMS]]
+        items = [cell(each, column, routes, settings, depth + 1) for each in value[:_MOST_ITEMS]]
     if len(value) > _MOST_ITEMS:
         items.append(_omitted(len(value) - _MOST_ITEMS, "items"))
     opening, closing = "{}" if isinstance(value, dict) else "[]"
     whole = opening + Markup(", ").join(items) + closing
     if target := _link_of_list(value, column, routes):
-        return Markup('<a href="{}">{}</a>').format(str(address_of(target)), whole)
+        return Markup('<a href="{}">{}</a>').format(
+            str(keeping(address_of(target), settings)), whole
+        )
     if not depth and len(items) > _LONGEST_UNFOLDED:
         folded = Markup("<details><summary>{}{}, …{} {}</summary><div>{}</div></details>")
         count = Markup('<span class="null">{:,} in all</span>').format(len(value))
@@ -181,10 +204,10 @@ def _link_of_list(value: Any, column: str, routes: Collection[str]) -> Link | No
     return next(filter(None, (GAMES[each].link_list(value, column) for each in routes)), None)
 
 
-def _text(text: str, column: str, routes: Collection[str]) -> Markup:
+def _text(text: str, column: str, routes: Collection[str], settings: _Settings) -> Markup:
     kind = label_in(text, column) if len(text) <= LONGEST_LINK else None
     if kind and kind.route and kind.route in routes:
-        return link(kind.route, text, _LONGEST_CELL)
+        return link(kind.route, text, _LONGEST_CELL, settings)
     shown = escape(text[:_LONGEST_CELL])
     if len(text) > _LONGEST_CELL:
         shown += _omitted(len(text) - _LONGEST_CELL, "characters")

@@ -1,7 +1,7 @@
 """The SQL editor and the saved queries. A query that fails is shown again with its error."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from flask import Response
 
@@ -26,14 +26,15 @@ _LIMITS = (100, DEFAULT_ROWS, MOST_ROWS)
 # The dots keep these apart from a saved query's parameters.
 _CHART = "chart.x", "chart.y", "scale"
 # These steer the page, and are no parameter of a saved query.
-_OWN = (*queries.RESERVED, *PICTURE_FILES, *_CHART)
+_OWN = (*queries.RESERVED, *PICTURE_FILES, *_CHART, "chart.kept")
 
 
 @dataclass
 class _Run:
     """One run of a query on a page, with its result or its error.
 
-    `here` is the shareable address of the result, and `twin` that of its JSON.
+    `here` is the shareable address of the result, and `twin` that of its JSON. `chart` has the
+    arguments that choose its chart.
     """
 
     here: Address
@@ -41,6 +42,7 @@ class _Run:
     limit: int = DEFAULT_ROWS
     claim: claims.Claim | None = None
     result: Result | None = None
+    chart: dict[str, str] = field(default_factory=dict)
     picker: Picker | None = None
     error: Error | None = None
 
@@ -98,6 +100,7 @@ def _execute(
     backend: Backend, query: Callable[[], Query], given: dict[str, str], run: _Run, name: str
 ) -> Response | None:
     """Fill in the run, or return the file that was asked for."""
+    run.chart = _chart(given, None)
     try:
         run.limit = whole_number(given, "limit", DEFAULT_ROWS, MOST_ROWS, least=0)
         if run.limit != DEFAULT_ROWS:
@@ -105,14 +108,22 @@ def _execute(
         if "format" in given:
             return downloads.export(backend, arguments.export(query(), given), name)
         run.result = Result.of(backend.page(query(), run.limit), run.claim)
-        run.picker = _picker(run.result, given)
-        run.here = run.here.but(**{key: given.get(key) or None for key in _CHART})
+        run.chart = _chart(given, run.result)
+        run.picker = _picker(run.result, run.chart)
+        run.here = run.here.but(**run.chart)
         if wants_file(given):
             drawn = run.picker and run.picker.chart
             return download({"chart": drawn.picture if drawn else None}, given)
     except Error as error:
         run.error = error
     return None
+
+
+def _chart(given: dict[str, str], result: Result | None) -> dict[str, str]:
+    """The choice of chart. One that is kept from the last run lapses if its columns have gone."""
+    chosen = {key: given[key] for key in _CHART if given.get(key)}
+    axes = {chosen[key] for key in _CHART[:2] if key in chosen}
+    return {} if "chart.kept" in given and result and axes - set(result.columns) else chosen
 
 
 def _picker(result: Result, given: dict[str, str]) -> Picker | None:

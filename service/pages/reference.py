@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from flask import Response
+from flask import Response, request
 
 from kb.core import limits
 from service.backend import Backend
@@ -23,6 +23,7 @@ class _Route:
     media_types: list[str]
     fields: list[tuple[str, str]]
     example: str | None
+    takes_list: bool
 
 
 def page(describe: Callable[[], _Schema], backend: Backend) -> Response:
@@ -41,9 +42,17 @@ def page(describe: Callable[[], _Schema], backend: Backend) -> Response:
                 media_types=[kind.partition(";")[0] for kind in content],
                 fields=list(_fields(schema)),
                 example=operation.get("x-example"),
+                takes_list="text/plain" in operation.get("requestBody", {}).get("content", {}),
             )
         )
-    return render("api.html", routes=routes, codes=STATUS, limits=limits, settings=backend.settings)
+    return render(
+        "api.html",
+        routes=routes,
+        codes=STATUS,
+        limits=limits,
+        settings=backend.settings,
+        site=request.host_url.rstrip("/"),
+    )
 
 
 def _fields(schema: _Schema, prefix: str = "") -> Iterator[tuple[str, str]]:

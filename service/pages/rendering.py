@@ -11,6 +11,7 @@ from flask import Response, request
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from kb.batch.rows import PICK_COLUMNS
 from kb.core.errors import NotFound, quoted
 from kb.core.version import __version__
 from kb.drawing.figure import Figure
@@ -42,8 +43,18 @@ PICTURE_FILES = {
 # A message may start with a name or a symbol, such as t, whose case has a meaning.
 _ORDINARY_WORD = re.compile(
     r"(a|an|the|there|this|that|no|not|only|every|each|it|its|in|by|of|to|too|read|files|board"
-    r"|heap|square|outcomes|what|how|which|one|for|with|found|from|give|parameters|seconds)\b[ ,]"
+    r"|column|heap|square|outcomes|what|how|which|one|for|with|found|from|give"
+    r"|parameters|seconds)\b[ ,]"
 )
+
+# The remedies that messages give for the command line, each with what to do on a page.
+_REMEDIES = {
+    PICK_COLUMNS: "pick the columns that hold the input",
+    "with cgtkb batch": "on the page Lists",
+    "with --sheet, or with sheet= in Python and over HTTP": "on the page Lists",
+    "give convention=gap": "search for it with “in GAP” after it",
+    "load the order with cgtkb build groups --catalogue FILE, or ": "",
+}
 
 
 def render(template: str | list[str], status: int = 200, **context: object) -> Response:
@@ -77,13 +88,25 @@ def download(pictures: Mapping[str, Picture | None], given: Mapping[str, str]) -
     return Response(text.encode(errors="replace"), 200, headers, mimetype=mimetype)
 
 
+def for_pages(message: object) -> str:
+    """A message with its remedy as it is on the pages, which have no flags.
+
+    >>> for_pages("give one at a time, or answer them all with cgtkb batch")
+    'give one at a time, or answer them all on the page Lists'
+    """
+    text = str(message)
+    for elsewhere, here in _REMEDIES.items():
+        text = text.replace(elsewhere, here)
+    return text
+
+
 def sentence(message: object) -> str:
     """A message as a sentence, with a capital and a full stop.
 
     >>> sentence("the query is empty"), sentence("t was not found")
     ('The query is empty.', 't was not found.')
     """
-    text = str(message)
+    text = for_pages(message)
     if _ORDINARY_WORD.match(text):
         text = text[0].upper() + text[1:]
     return text if text.endswith((".", "?", "!")) or "\n" in text else f"{text}."
@@ -119,6 +142,7 @@ def _environment() -> Environment:
         games=GAMES,
         game_of_table=GAME_OF_TABLE,
         subjects=SUBJECTS,
+        keeping=addresses.keeping,
         link=cells.link,
         page_of=addresses.page_of,
         static=_static,
@@ -128,6 +152,7 @@ def _environment() -> Environment:
     )
     environment.filters.update(
         counted=counted,
+        for_pages=for_pages,
         grouped="{:,}".format,
         label=cells.label,
         number=number,

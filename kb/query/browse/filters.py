@@ -76,7 +76,9 @@ class Selection:
         if conditions := self.conditions:
             lines.append("WHERE " + "\n  AND ".join(conditions))
         if self.sort:
-            lines.append(f"ORDER BY {self.sort_key}{' DESC' * self.descending}")
+            # Ties keep the stored order, as they do on the page.
+            order = f"{self.sort_key}{' DESC' * self.descending}"
+            lines.append(f"ORDER BY {order}, row_number() OVER ()")
         return "\n".join(lines)
 
     @property

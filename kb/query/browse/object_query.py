@@ -48,6 +48,11 @@ def tried(store: Store, table: str, **key: Key) -> ObjectQuery:
     return written(table, held=held, **key)
 
 
+def first_held(*queries: ObjectQuery) -> ObjectQuery:
+    """Return the first query that finds a row, or else the first of all."""
+    return next((each for each in queries if each.held), queries[0])
+
+
 def _integers(key: dict[str, Key]) -> list[int]:
     lists = ([value] if isinstance(value, int) else value for value in key.values())
     return [n for each in lists if isinstance(each, list) for n in each]

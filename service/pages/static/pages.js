@@ -3,6 +3,8 @@
 
 const LONGEST_ADDRESS = 8000;
 const POLL_MILLISECONDS = 1500;
+const PAUSE_MILLISECONDS = 400;
+const LARGEST_REMEMBERED = 8 << 20; // Firefox allows an entry of the history 16 MB
 const LEAST_IN_VIEW = 150;
 
 function enhanceEditor(form) {
@@ -25,6 +27,7 @@ function enhanceEditor(form) {
     button.setAttribute("aria-label", `Insert ${name.textContent}`);
     button.addEventListener("click", () => {
       area.setRangeText(button.textContent, area.selectionStart, area.selectionEnd, "end");
+      area.dispatchEvent(new Event("input", { bubbles: true }));
       area.focus();
     });
     name.replaceWith(button);
@@ -59,13 +62,44 @@ async function awaitClaims(live) {
   }
 }
 
-// After Back a browser restores what was last typed, which is not what the result shown answers.
-function showWhatWasAsked(form) {
-  let submitted = false;
-  form.addEventListener("submit", () => (submitted = true));
+// A form's fields go into the page's entry in the history, with anything else that Back needs.
+function remember(form, more = {}) {
+  const fields = [...new FormData(form)].filter(([, value]) => typeof value === "string");
+  history.replaceState({ form: [...document.forms].indexOf(form), fields, ...more }, "");
+}
+
+// Fill a form in as it was remembered, and return what was kept with it.
+function recall(form) {
+  if (document.forms[history.state?.form] !== form) return null;
+  const fields = [...history.state.fields];
+  for (const field of form.elements) {
+    const place = fields.findIndex(([name]) => name === field.name);
+    if (field.type === "checkbox") field.checked = place >= 0;
+    if (place >= 0) field.value = fields.splice(place, 1)[0][1];
+  }
+  return history.state;
+}
+
+// After Back a form shows what its rows answer, unless it holds a question that was never run.
+function keepQuestion(form) {
+  let state = recall(form) ? "edited" : "asked";
+  let pause;
+  const save = () => state === "edited" && remember(form);
+  form.addEventListener("input", () => {
+    state = "edited";
+    clearTimeout(pause);
+    pause = setTimeout(save, PAUSE_MILLISECONDS); // browsers limit how often the history may change
+  });
+  addEventListener("click", save, true);
+  addEventListener("submit", ({ target }) => {
+    if (target !== form) return save();
+    state = "submitted";
+    if (history.state) history.replaceState(null, "");
+  });
   addEventListener("pageshow", () => {
-    if (submitted) form.reset();
-    submitted = false;
+    if (state !== "submitted") return;
+    form.reset();
+    state = "asked";
   });
 }
 
@@ -85,10 +119,22 @@ function enhanceBatch(form) {
       label.hidden = !label.dataset.subjects.split(" ").includes(subject.value);
     }
   };
+  // The answers are not in the address, so Back restores them, with the form that they belong to.
+  form.autocomplete = "off";
+  if (history.state?.answers !== undefined) answers.innerHTML = history.state.answers;
+  let upload = recall(form)?.upload;
+  if (upload) {
+    const chosen = new DataTransfer();
+    chosen.items.add(new File([upload.bytes], upload.name));
+    file.files = chosen.files;
+  }
+  const save = () => remember(form, { answers: answers.innerHTML, upload: file.files.length ? upload : null });
+  addEventListener("click", ({ target }) => target.closest("a") && save(), true);
+  addEventListener("submit", ({ target }) => target !== form && save());
   showOptions();
   subject.addEventListener("change", () => (showOptions(), forget()));
   area.addEventListener("input", () => ((file.value = ""), forget()));
-  file.addEventListener("change", () => ((area.value = ""), forget()));
+  file.addEventListener("change", () => ((area.value = ""), (upload = null), forget()));
   // Answers never stay in view beside a setting that they were not found with.
   form.addEventListener("input", () => {
     asking.abort();
@@ -106,8 +152,12 @@ function enhanceBatch(form) {
     try {
       const response = await fetch(form.action, { method: "POST", body: new FormData(form), signal });
       const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+      const [sent] = file.files;
+      upload = sent?.size <= LARGEST_REMEMBERED ? { name: sent.name, bytes: await sent.arrayBuffer() } : null;
+      signal.throwIfAborted();
       const shown = fresh.querySelector("#answers")?.children ?? [fresh.querySelector(".problem") ?? response.statusText];
       answers.replaceChildren(...shown);
+      save();
       answers.focus({ preventScroll: true });
       answers.scrollIntoView();
     } catch {
@@ -144,7 +194,7 @@ function keepPlace(part) {
   addEventListener("load", restore); // after the browser's own jump to the fragment
 }
 
-document.querySelectorAll('form[autocomplete="off"]').forEach(showWhatWasAsked);
+document.querySelectorAll('form[autocomplete="off"]').forEach(keepQuestion);
 document.querySelectorAll(".console form.editor").forEach(enhanceEditor);
 document.querySelectorAll("#batch").forEach(enhanceBatch);
 document.querySelectorAll("#live[data-pending]").forEach(awaitClaims);

@@ -12,13 +12,15 @@ from functools import partial
 
 from flask import Response
 
-from kb.core.errors import BadInput, Busy, OverBudget, quoted
+from kb.core.errors import BadInput, Busy, OverBudget, TooLarge, quoted
 from kb.drawing.picture import Picture
 from kb.groups import figures
+from kb.groups.algebra.families import Cyclic, Dihedral
 from kb.groups.algebra.group import Group
 from kb.groups.algebra.permutations import Generated
 from kb.groups.algebra.presented import Presented
 from kb.groups.answers import GameVerdict, GroupAnswer
+from kb.groups.games.families import moduli
 from kb.groups.games.structure_classes import Game
 from kb.groups.limits import LARGEST_LISTED, LARGEST_TABLE, SMALL
 from kb.groups.lookups import facts
@@ -30,6 +32,7 @@ from kb.groups.subject import LOOKUP
 from kb.query import jobs
 from kb.query.browse import object_query
 from kb.text.flags import whole_number
+from kb.text.messages import short
 from service.backend import Backend
 from service.http import arguments
 from service.pages.addresses import Address, api, insist_on, page_of
@@ -42,6 +45,10 @@ _RULES: dict[Game, str] = {
     "dng": "Choose a new element in turn. Those chosen may never generate the group, and whoever "
     "cannot move loses.",
 }
+_UNPLAYABLE = (
+    f"the group has over {LARGEST_TABLE:,} elements, and no theorem here covers all the positions "
+    "that may follow, so the service cannot play this game"
+)
 _ON_A_PAGE = 128
 _LONGEST_TITLE = 40
 _LARGEST_SHOWN_TABLE = 32
@@ -93,12 +100,25 @@ class _Game:
             return "N" if self.answer.chosen else None
         return self.verdict.outcome
 
+    @property
+    def is_playable(self) -> bool:
+        """Whether some method covers every position that can follow, whatever is chosen."""
+        group, order = self.question.group, self.answer.group_order
+        if not (order and isinstance(group, Group)):
+            return order is not None and self.answer.gen.outcome is not None
+        # DO NOT GENERATE is settled for good once the parity of its last subgroup is.
+        by_parity = order % 2 == 1 or (self.answer.generated_order or 1) % 2 == 0
+        by_theorem = isinstance(group, (Cyclic, Dihedral)) or moduli(group) is not None
+        return order <= LARGEST_TABLE or by_theorem or (self.game == "dng" and by_parity)
+
     def best(self) -> str:
         if self.verdict is None or self.verdict.best_move is None:
             raise OverBudget("the service found no move to make in this position")
         return self.verdict.best_move
 
     def after(self, move: str) -> _Game:
+        if move in (*(self.answer.chosen or ()), *self._chosen):
+            raise BadInput(f"{quoted(move)} is chosen already, and a move is a new element")
         chosen = f"{self.label},{move}" if self.label else move
         question = replace(self.question, chosen=chosen, diagram=False)
         answer = self.backend.answer(LOOKUP, question, self.seconds)
@@ -108,13 +128,20 @@ class _Game:
         if len(after.answer.chosen) != len(self.answer.chosen) + 1:
             raise BadInput(f"a move is one element, not {quoted(move)}")
         if after.verdict is None:
-            raise BadInput(f"{quoted(move)} would generate the group, which this game forbids")
+            raise BadInput(
+                f"{quoted(move)} would generate the group, which this game forbids: "
+                f"⟨{short(', '.join(after._chosen))}⟩ is all of it"
+            )
         return after
 
     def words(self, move: str) -> str:
-        shown = facts.renamed(self.answer, self.names).chosen or ()
         move = (self.names or {}).get(move, move)
-        return f"chose {move if move in shown else quoted(move)}"
+        return f"chose {move if move in self._chosen else quoted(move)}"
+
+    @property
+    def _chosen(self) -> tuple[str, ...]:
+        """The elements chosen, as the page names them."""
+        return facts.renamed(self.answer, self.names).chosen or ()
 
 
 def page(backend: Backend, text: str | None = None) -> Response:
@@ -131,6 +158,8 @@ def page(backend: Backend, text: str | None = None) -> Response:
     game = _Game(backend, question, answer, rules, seconds, home, _names(backend, question, answer))
     # The address is in the geometric convention, whichever was asked for.
     insist_on(game.address.but(convention=None), given)
+    if "move" in given and answer.group_order and not game.is_playable:
+        raise TooLarge(_UNPLAYABLE)
     table = play(game, given)
     answer = facts.renamed(answer, game.names)
     if wants_file(given):
@@ -149,6 +178,10 @@ def page(backend: Backend, text: str | None = None) -> Response:
         game=table,
         home=home,
         rules=game.game,
+        playable={key: replace(game, game=key).is_playable for key in figures.NAMES},
+        unplayable=_UNPLAYABLE,
+        # In this spelling it cannot be taken for GAP's again.
+        gap_reading=answer.gap_reading and parse_group(answer.gap_reading).text,
         names=figures.NAMES,
         verdict=answer.gen if rules == "gen" else answer.dng,
         typed=_typed(answer),

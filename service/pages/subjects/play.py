@@ -11,10 +11,12 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol, Self, TypeVar
 
 from kb.core.errors import BadInput, quoted
-from service.pages.addresses import Address, go_to
+from kb.registry import GAMES
+from service.pages.addresses import Address, go_to, keeping, typed
 
 BEST = "best"
 _PLAYERS = {"you": "You", "service": "The service"}
+_UNNAMED = "The player to move", "The player who moved last"
 # Each link repeats the position and the moves, so a long position gets fewer links, and a long
 # game forgets its first moves.
 _LINK_CHARACTERS = 1_000_000
@@ -81,6 +83,12 @@ class GameInPlay:
         """The most moves that may be links."""
         return _LINK_CHARACTERS // (len(str(self.here)) + 25)
 
+    @property
+    def first(self) -> Address | None:
+        """The position that the game's Play button starts from, under the reader's settings."""
+        game = GAMES[self.address.path.split("/")[1]]
+        return keeping(typed(game.route, game.first_game)) if game.first_game else None
+
     def move(self, move: object) -> str:
         """The address that makes a move, and stays at the board."""
         return f"{self.here.but(move=move)}#play"
@@ -97,11 +105,15 @@ class GameInPlay:
 
 
 def play(
-    game: _Game, given: Mapping[str, str], is_proved: Callable[[_Game], bool] = lambda game: True
+    game: _Game,
+    given: Mapping[str, str],
+    is_proved: Callable[[_Game], bool] = lambda game: True,
+    players: tuple[str, str] = _UNNAMED,
 ) -> GameInPlay:
     """The state of play for a page. If a move is asked for, make it and redirect.
 
-    `is_proved` says whether a position's outcome is more than a source's word.
+    `is_proved` says whether a position's outcome is more than a source's word. `players` names
+    the player to move, and the other.
     """
     names = ("vs", "start", "moves", "lost") if _against_service(given) else ()
     state = {name: given[name] for name in names if name in given}
@@ -122,7 +134,7 @@ def play(
         story=" ".join(story),
         moves=told,
         is_recalled_whole=not state.get("moves", "").startswith(_FORGOTTEN),
-        ending=_ending(game.outcome, moves) if game.is_over and game.outcome else "",
+        ending=_ending(game.outcome, moves, players) if game.is_over and game.outcome else "",
     )
 
 
@@ -132,9 +144,9 @@ def _against_service(given: Mapping[str, str]) -> bool:
     return bool(opponent)
 
 
-def _ending(outcome: str, moves: list[_Move]) -> str:
+def _ending(outcome: str, moves: list[_Move], players: tuple[str, str]) -> str:
     if not moves:
-        return f"The player to move has {'won' if outcome == 'N' else 'lost'}."
+        return f"{players[outcome == 'P']} has won."
     return "You win." if (outcome == "P") == (moves[-1].player == "you") else "The service wins."
 
 

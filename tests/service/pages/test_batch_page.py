@@ -1,4 +1,4 @@
-"""The page /batch, in Chromium and as a plain form."""
+"""The page /batch, in a browser and as a plain form."""
 
 import csv
 import io
@@ -6,7 +6,7 @@ import io
 import pytest
 from playwright.sync_api import expect
 
-from tests.documents import PHONE, Document
+from tests.documents import PHONE, Document, follow
 from tests.kb.batch.test_batch import post
 from tests.kb.batch.test_workbooks import xlsx
 from tests.service.pages.test_site import MARKUP, assert_inert
@@ -37,7 +37,7 @@ def send(client, **fields):
 def test_a_column_is_picked_and_its_answers_are_shown_and_downloaded(
     open_page, client, how, scripted
 ):
-    page = open_page("/batch", java_script_enabled=scripted, viewport=PHONE)
+    page = open_page("/batch", scripted=scripted, viewport=PHONE)
     if how == "pasted":
         page.get_by_label("The list").fill(TABLE)
     else:
@@ -76,6 +76,38 @@ def test_a_workbook_is_chosen_once_for_its_sheet_its_columns_and_the_download(op
     expect(page.locator(".badge")).to_have_text(["P"])
 
 
+def test_another_sheet_does_not_get_the_columns_of_the_last(open_page):
+    page = open_page("/batch")
+    one, two = [["id", "mine"], [1, "4 5 11"], [2, "2 3"]], [["position"], ["5 7"]]
+    upload(page, "book.xlsx", xlsx(One=one, Two=two))
+    press(page, "Answer")
+    press(page, "Use this sheet")
+    page.get_by_label("mine").check()
+    press(page, "Use these columns")
+    expect(page.locator(".badge")).to_have_text(["P", "P"])
+    page.get_by_label("Sheet").fill("Two")
+    press(page, "Use this sheet")
+    expect(page.locator(".badge")).to_have_text(["N"])
+    # Back restores the answers, and the file and the sheet that the download needs.
+    follow(page, page.get_by_role("link", name="5 7"))
+    page.go_back()
+    expect(page.locator(".badge")).to_have_text(["N"])
+    assert [row["outcome"] for row in csv.DictReader(io.StringIO(downloaded(page)))] == ["N"]
+
+
+def test_the_answers_are_printed_and_an_error_names_no_flag(open_page):
+    page = open_page("/batch")
+    page.get_by_label("The list").fill("4 5 11\n{4,5} {5,7}")
+    press(page, "Answer")
+    expect(page.locator(".fault")).to_contain_text("on the page Lists")
+    # Firefox cannot be told to lay a page out for print, so the rules for print are switched on.
+    page.evaluate("""() => [...document.styleSheets].flatMap(sheet => [...sheet.cssRules])
+        .filter(rule => rule.media?.mediaText === "print")
+        .forEach(rule => rule.media.mediaText = "all")""")
+    expect(page.get_by_label("The list")).to_be_hidden()
+    expect(page.locator(".badge")).to_be_visible()
+
+
 def test_changing_an_option_takes_the_old_answers_away(open_page):
     page = open_page("/batch")
     page.get_by_label("Game").select_option("nim")
@@ -88,7 +120,7 @@ def test_changing_an_option_takes_the_old_answers_away(open_page):
 
 
 def test_without_a_script_a_download_never_differs_from_the_answers_in_view(open_page):
-    page = open_page("/batch", java_script_enabled=False)
+    page = open_page("/batch", scripted=False)
     page.get_by_label("Game").select_option("nim")
     page.get_by_label("The list").fill("1 1")
     press(page, "Answer")

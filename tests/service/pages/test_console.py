@@ -69,12 +69,12 @@ def test_labels_link_to_their_pages_and_other_text_does_not(client):
     ) == 1
     assert {
         "/sylver/4,5,11",
-        "/misere?form=%7B0%7C*%7D",
-        "/misere?form=-1",
+        "/misere?form=%7B0%7C*%7D&universe=D1",
+        "/misere?form=-1&universe=D1",
         "/notakto?boards=X........",
         "/nim?heaps=1,2",
     } <= set(links)
-    assert not {"/misere?form=7", "/groups/D1"} & set(links)
+    assert not {"/misere?form=7&universe=D1", "/groups/D1"} & set(links)
 
 
 @pytest.mark.parametrize(

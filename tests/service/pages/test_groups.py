@@ -35,7 +35,7 @@ def test_a_label_shows_the_elements_of_its_name_and_the_api_keeps_its_own(client
         ("16.3", "Group 16.3", "Its structure is (C4 x C2) : C2."),
         ("F5", "F5", "Its structure is C5 : C4."),
         ("<a,b|a^4,b^2,abab>", "<a,b | a^4,b^2,abab>", "Isomorphic to D4."),
-        ("C2 x D8", "Z2 x D8", "If GAP printed this name, it meant C2 x D4."),
+        ("C2 x D8", "Z2 x D8", "If GAP printed this name, it meant Z2 x D4,"),
         ("A19", "A19", "arXiv:1209.5169"),
     ],
 )

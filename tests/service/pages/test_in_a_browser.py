@@ -1,11 +1,14 @@
-"""Chromium against the pages."""
+"""The pages, in a browser."""
 
+import csv
+import io
 import re
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.documents import PHONE, follow
+from tests.documents import PHONE, argument, follow
 
 
 def test_searching_offers_the_readings_and_leads_to_the_verdict(open_page, site):
@@ -21,10 +24,11 @@ def test_searching_offers_the_readings_and_leads_to_the_verdict(open_page, site)
 
 
 def test_a_saved_query_is_run_and_downloaded_as_latex(open_page):
-    page = open_page("/sql", java_script_enabled=False)
+    page = open_page("/sql", scripted=False)
     saved = page.locator("details", has=page.get_by_text("P-positions by genus", exact=True))
     saved.locator("summary").click()
-    saved.get_by_label("up_to").fill("5")
+    saved.get_by_label("up_to").press("ControlOrMeta+a")
+    page.keyboard.type("5")
     saved.get_by_role("button", name="Run").click()
     expect(page.get_by_role("heading", name="5 rows")).to_be_visible()
     with page.expect_download() as started:
@@ -63,7 +67,7 @@ def test_after_back_a_form_shows_what_its_rows_answer(open_page, address, field,
     page = open_page(address)
     asked, cells = page.locator(field).input_value(), page.get_by_role("cell").all_inner_texts()
     page.locator(field).fill(typed)
-    with page.expect_navigation():
+    with page.expect_event("load"):
         page.locator(field).evaluate("field => field.form.requestSubmit()")
     page.go_back()
     expect(page.get_by_role("cell")).to_have_text(cells)
@@ -72,7 +76,7 @@ def test_after_back_a_form_shows_what_its_rows_answer(open_page, address, field,
 
 
 def test_no_page_is_wider_than_a_phone(open_page):
-    page = open_page("/", viewport=PHONE, color_scheme="dark")
+    page = open_page("/", viewport=PHONE)
     for address in (
         "/",
         "/sylver/100003,100019",
@@ -91,9 +95,12 @@ def test_no_page_is_wider_than_a_phone(open_page):
 
 
 def test_lines_pasted_into_a_box_are_not_merged(open_page):
-    page = open_page("/sylver", permissions=["clipboard-read", "clipboard-write"])
+    page = open_page("/sylver")
     lines = "\n".join(f"{n} {n + 1}" for n in range(2, 22))
-    page.evaluate("text => navigator.clipboard.writeText(text)", lines)
+    page.get_by_role("searchbox").evaluate("box => box.after(document.createElement('textarea'))")
+    page.locator("textarea").fill(lines)
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.press("ControlOrMeta+c")
     page.locator("#lookup").press("ControlOrMeta+v")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("looks like a list of 20 inputs")
@@ -119,7 +126,7 @@ def test_a_table_leads_with_its_values_and_a_sort_keeps_the_place(open_page):
     expect(page.get_by_role("columnheader", name="dng_nim")).to_be_in_viewport(ratio=1)
     page.set_viewport_size(PHONE)
     heading = page.get_by_role("columnheader", name="frattini_order")
-    heading.scroll_into_view_if_needed()
+    heading.get_by_role("link").hover()
     before = heading.bounding_box()
     follow(page, heading.get_by_role("link"))
     expect(heading).to_have_attribute("aria-sort", "ascending")
@@ -131,3 +138,96 @@ def test_a_table_leads_with_its_values_and_a_sort_keeps_the_place(open_page):
 def test_on_a_phone_the_universes_are_read_without_scrolling_across(open_page):
     universes = open_page("/misere?form=*3", viewport=PHONE).get_by_role("region", name="Universes")
     assert universes.evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_gaps_convention_survives_a_typing_mistake(open_page):
+    page = open_page("/groups")
+    page.get_by_text("Or give a name as GAP prints it").click()
+    page.locator("#gap").fill("D8 x")
+    page.get_by_role("button", name="Look up GAP").click()
+    page.locator("#again-group").fill("D8")
+    follow(page, page.get_by_role("button", name="Try again"))
+    assert urlsplit(page.url).path == "/groups/8.3"
+
+
+@pytest.mark.parametrize(
+    ("path", "sent"),
+    [
+        ("/groups", {"table": "0,1\r\n1,1"}),
+        ("/groups", {"group": "D4", "chosen": "q", "game": "dng", "budget": "10"}),
+        ("/sylver", {"position": "4 five", "citations": "false", "vs": "service"}),
+        ("/sylver/4,5", {"move": "8", "book": "false"}),
+        ("/nim", {"heaps": "1 x", "play": "misere"}),
+        ("/misere", {"form": "{0|", "universe": "pf(E)"}),
+        ("/misere/compare", {"g": "{", "h": "0", "universe": "E"}),
+        ("/misere/set", {"forms": "{", "terms": "3", "conjugates": "true"}),
+        ("/misere/group", {"universe": "Q", "generators": "1", "terms": "2"}),
+        ("/misere/universe", {"universe": "D({"}),
+    ],
+)
+def test_trying_again_sends_all_that_was_sent(open_page, path, sent):
+    page = open_page(f"{path}?{urlencode(sent)}")
+    expect(page.get_by_role("alert")).to_be_visible()
+    follow(page, page.get_by_role("button", name="Try again"))
+    address = urlsplit(page.url)
+    assert address.path == path
+    assert dict(parse_qsl(address.query)) == sent
+
+
+def test_back_keeps_a_query_that_was_never_run(open_page):
+    page = open_page("/sql?sql=SELECT+41")
+    page.get_by_role("textbox", name="Query").fill("SELECT 42 -- not run")
+    follow(page, page.get_by_role("link", name="Glossary"))
+    page.go_back()
+    expect(page.get_by_role("textbox", name="Query")).to_have_value("SELECT 42 -- not run")
+
+
+def test_a_query_that_is_run_again_keeps_its_chart_while_it_has_those_columns(open_page):
+    sql = "SELECT range AS n, 2 * n AS twice, n * n AS square FROM range(4)"
+    page = open_page("/sql?" + urlencode({"sql": sql, "chart.x": "n", "chart.y": "twice"}))
+    caption = page.locator("figcaption").inner_text()
+    follow(page, page.get_by_role("button", name="Run").first)
+    expect(page.locator("figcaption")).to_have_text(caption)
+    page.get_by_role("textbox", name="Query").fill("SELECT range AS m, m + 1 AS next FROM range(4)")
+    follow(page, page.get_by_role("button", name="Run").first)
+    expect(page.locator("figcaption")).to_contain_text("next")
+
+
+def test_a_tables_page_and_its_download_order_tied_rows_alike(open_page, client):
+    page = open_page("/tables/sylver_positions?_sort=-outcome&_size=200")
+    shown = page.locator("tbody td:first-child").all_text_contents()
+    with client.get(page.get_by_role("link", name="CSV").get_attribute("href")) as file:
+        assert [row["position"] for row in csv.DictReader(io.StringIO(file.text))][:200] == shown
+
+
+def test_what_gap_meant_is_not_taken_for_gaps_again(open_page):
+    page = open_page("/groups?group=C2+x+D16")
+    follow(page, page.locator(".notice").get_by_role("link", name="Z2 x D8"))
+    assert urlsplit(page.url).path == "/groups/32.39"  # GAP's C2 x D16
+    expect(page.locator("main")).not_to_contain_text("If GAP printed")
+
+
+def test_a_link_keeps_the_readers_settings_or_those_of_its_row(open_page):
+    universe = "D({.|0,-1})"
+    page = open_page("/misere?" + urlencode({"form": "{0|*}", "universe": universe}))
+    conjugate = page.locator("dl > div", has_text="Conjugate").locator("dd a")
+    assert argument(conjugate.get_attribute("href"), "universe") == universe
+    sql = "SELECT '{0|*}' AS form, unnest(['E', 'no such']) AS universe"
+    page = open_page("/sql?" + urlencode({"sql": sql}))
+    links = page.locator("td:first-child a").evaluate_all("all => all.map(a => a.href)")
+    assert [argument(each, "universe") for each in links] == ["E", None]
+
+
+def test_words_around_an_object_lead_to_its_page(open_page):
+    page = open_page("/")
+    page.get_by_role("searchbox").fill("who wins DO NOT GENERATE on D4?")
+    with page.expect_event("load"):
+        page.keyboard.press("Enter")
+    expect(page.locator("#play [aria-current]")).to_have_text("DO NOT GENERATE")
+
+
+def test_the_apis_page_shows_a_request_that_sends_a_list(open_page, client, site):
+    command = open_page("/api").locator("pre", has_text="curl").inner_text()
+    body, address = re.findall("'(.*?)'", command)
+    with client.post(address.removeprefix(site), data=body.replace("\\n", "\n")) as file:
+        assert [row["outcome"] for row in csv.DictReader(io.StringIO(file.text))] == ["P", "N"]

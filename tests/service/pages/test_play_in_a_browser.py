@@ -1,4 +1,4 @@
-"""Games played in Chromium."""
+"""Games played in a browser."""
 
 import pytest
 from playwright.sync_api import expect
@@ -22,7 +22,7 @@ def win(page):
 
 
 def test_sylver_coinage_is_played_to_a_win_without_javascript(open_page):
-    page = open_page("/sylver/5,7", java_script_enabled=False)
+    page = open_page("/sylver/5,7", scripted=False)
     follow(page, page.get_by_role("link", name="Play against the service"))
     while "Your move" in page.get_by_role("status").inner_text():
         follow(page, page.get_by_role("link", name="which wins").first)
@@ -91,7 +91,7 @@ def test_switching_games_after_the_end_starts_again_or_names_the_winner(open_pag
     assert (argument(page.url, "game"), argument(page.url, "chosen")) == ("dng", None)
     # With no opponent the position stays, and whoever generated the group has lost.
     page.goto(f"/groups/10.1?as=D5&chosen={chosen}")
-    expect(page.get_by_role("status")).to_contain_text("The player to move has lost.")
+    expect(page.get_by_role("status")).to_contain_text("The player who moved last has won.")
     follow(page, page.locator("#play").get_by_role("link", name="DO NOT GENERATE"))
     expect(page.get_by_role("status")).to_contain_text("The player to move has won.")
 
@@ -119,6 +119,38 @@ def test_on_a_phone_a_move_leaves_the_board_where_it_was(open_page, opponent):
     before = page.locator("#play figure").bounding_box()["y"]
     follow(page, square)
     assert page.locator("#play figure").bounding_box()["y"] == pytest.approx(before, abs=2)
-    page = open_page(address, viewport=PHONE, java_script_enabled=False)
+    page = open_page(address, viewport=PHONE, scripted=False)
     click(page, "Mark square 5 of board 1")
     expect(page.get_by_role("heading", name="Play")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("group", ["S8", "A8"])
+def test_play_is_not_offered_where_the_service_could_not_go_on(open_page, group):
+    page = open_page(f"/groups?group={group}&vs=service")
+    expect(page.locator("#play")).to_contain_text("the service cannot play this game")
+    expect(page.locator('a[href*="move="], input[name=move]')).to_have_count(0)
+
+
+def test_a_large_group_is_played_once_parity_settles_the_game(open_page):
+    page = open_page("/groups/S8?chosen=(1,2)&game=dng&vs=service")
+    page.get_by_label("Any element").fill("(3,4,5)")
+    follow(page, page.get_by_role("button", name="Choose it"))
+    expect(moves(page)).to_have_count(2)
+
+
+def test_an_illegal_move_says_why(open_page):
+    page = open_page("/groups/8.3?as=D4&chosen=r&game=dng&move=f")
+    expect(page.get_by_role("alert")).to_contain_text("⟨r, f⟩ is all of it")
+    page.get_by_label("Move").fill("r")
+    follow(page, page.get_by_role("button", name="Try again"))
+    expect(page.get_by_role("alert")).to_contain_text("is chosen already")
+
+
+def test_a_finished_game_names_the_winner_and_offers_another_under_its_rule(open_page):
+    page = open_page("/nim?heaps=0,0&play=misere")
+    expect(page.get_by_role("status")).to_contain_text("The player to move has won.")
+    click(page, "Start a new game")
+    expect(page.get_by_role("status")).to_contain_text("Your move.")
+    assert argument(page.url, "play") == "misere"
+    page = open_page("/nim")
+    expect(page.get_by_role("heading", name="How to play")).to_be_in_viewport()

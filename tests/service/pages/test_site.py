@@ -193,3 +193,26 @@ def test_the_api_page_has_every_route_and_parameter(client):
         operation = next(iter(methods.values()))
         assert f"{path} {operation['summary']}" in text
         assert all(each["description"] in text for each in operation["parameters"])
+
+
+@pytest.mark.parametrize("route", GAMES)
+def test_each_games_worked_example_agrees_with_the_verdicts(client, route):
+    steps = [each for _, each in visit(client, f"/{route}").tags if "data-outcome" in each]
+    assert len(steps) >= 2
+    for step in steps:
+        tags = visit(client, step["href"]).tags
+        verdicts = [each["class"] for _, each in tags if each.get("aria-label") == "Verdict"]
+        assert verdicts[-1 if "dng" in step["href"] else 0] == f"verdict {step['data-outcome']}"
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "/search?q={4,5} {5,7}",
+        "/groups/512.1",
+        "/groups?group=C3 : D8 x",
+        "/sylver/4 5%0A5 7%0A{2,3}",
+    ],
+)
+def test_no_message_names_a_flag_or_a_command(client, address):
+    assert not re.search(r" --[a-z]|cgtkb (batch|build)|convention=", visit(client, address).text)

@@ -1,0 +1,3 @@
+SELECT *
+FROM misere_rulesets
+WHERE position = $position
