@@ -118,8 +118,9 @@ def answer_list(
         given,
         columns=[column],
         sheet=sheet,
+        keep_columns=keep_columns,
         budget=budget,
         folder=folder,
         workers=workers,
     ) as (found, table):
-        return "".join(table.lines(found.inputs, found.headings if keep_columns else ()))
+        return "".join(table.lines(found.inputs))

@@ -105,7 +105,13 @@ class Shared:
 
     def __init__(self, settings: Settings) -> None:
         limits = ResourceLimits(settings.query_memory_mb << 20, settings.query_disk_mb << 20)
-        pool = partial(query_pool, settings.folder, limits=limits, timeout=settings.queue_seconds)
+        pool = partial(
+            query_pool,
+            settings.folder,
+            limits=limits,
+            timeout=settings.queue_seconds,
+            max_budget=settings.max_budget,
+        )
         self._pools = {
             "short": pool(settings.query_workers),
             "long": pool(settings.long_pool_size, niceness=settings.niceness),

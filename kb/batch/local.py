@@ -7,8 +7,9 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+from kb.answers import WORTH_AN_INDEX, Answerer
 from kb.batch import inputs
-from kb.batch.answers import Answerer, AnswerSheet, lookup_for
+from kb.batch.answers import AnswerSheet, lookup_for
 from kb.core.budget import checked_seconds, now
 from kb.core.errors import BadInput
 from kb.store.folder import Folder
@@ -17,8 +18,6 @@ from kb.text import encoding, workbook
 from kb.workers.pool import Pool
 from kb.workers.worker import JobContext
 
-# From this many lines on, loading a table's index takes less time than a query for each line.
-_WORTH_AN_INDEX = 200
 _SECONDS_TO_START = 1.0
 
 
@@ -30,6 +29,8 @@ def prepare(
     *,
     columns: Iterable[str],
     sheet: str | None,
+    keep_columns: bool,
+    select: Iterable[str] = (),
     budget: float,
     folder: Folder,
     workers: int,
@@ -47,7 +48,7 @@ def prepare(
         raise BadInput(f"{subject} has no choice of {name}")
     listed = workbook.load(encoding.read_bytes(file), sheet)
     found = inputs.read(listed, lookup, inputs.column_names(columns))
-    store = Store(folder, resident=len(found.inputs) >= _WORTH_AN_INDEX)
+    store = Store(folder, resident=len(found.inputs) >= WORTH_AN_INDEX)
     spent = 0.0
 
     def read(question: object) -> Any:
@@ -64,7 +65,9 @@ def prepare(
             return worker.call(None, _compute, lookup, question, seconds)
 
     with closing(Pool(workers, partial(_Context, store.folder))) as pool:
-        yield found, AnswerSheet(lookup, given, Answerer(store, read, compute, max(workers, 1)))
+        answerer = Answerer(store, read, compute, max(workers, 1))
+        kept = found.headings if keep_columns else ()
+        yield found, AnswerSheet(lookup, given, answerer, kept, inputs.column_names(select))
 
 
 class _Context(JobContext):

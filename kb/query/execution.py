@@ -47,10 +47,18 @@ def _exact_json(text: str) -> str:
 EXACT_JSON = SqlFunction("exact_json", ("text",), "VARCHAR", _exact_json)
 
 
+def needs_exact_json(kind: DuckDBPyType) -> bool:
+    """Whether `for_json` calls EXACT_JSON for a type."""
+    return _is_structured(kind) and not _is_exact(kind)
+
+
 def for_json(cell: str, kind: DuckDBPyType) -> str:
     """The expression for a cell in JSON. Integers past 2^53, NaN and infinities become strings."""
-    if _is_structured(kind) and not _is_exact(kind):
-        return f"CAST(exact_json(json(to_json({cell}))) AS JSON)"
+    if needs_exact_json(kind):
+        text = f"json(to_json({cell}))"
+        # Only a long number, or a word such as NaN, needs the call to Python.
+        is_risky = f"regexp_matches({text}, '[0-9]{{16}}|(?i)nan|inf')"
+        return f"CAST(if({is_risky}, exact_json({text}), {text}::VARCHAR) AS JSON)"
     as_text = f"to_json(CAST({cell} AS VARCHAR))"
     if kind.id in _WIDE or (kind.id == "decimal" and dict(kind.children)["scale"] == 0):
         number = f"TRY_CAST({cell} AS BIGINT)"

@@ -89,7 +89,7 @@ def check(text: str, tables: Collection[str], system_names: Collection[str]) -> 
         _check_node(node)
         if isinstance(node, exp.Table) and isinstance(node.this, exp.Identifier):
             name = node.name.lower()
-            if node.db or node.catalog or not _is_plain(name, system_names):
+            if node.db or node.catalog or not is_plain(name, system_names):
                 whole = quoted(".".join(part.name for part in node.parts), 80)
                 raise SqlRefused(
                     f"{whole} is not a public table, and files cannot be read; "
@@ -210,12 +210,12 @@ def _check_source(source: exp.Expr | None) -> None:
 
 def _cte_name(cte: exp.CTE, system_names: Collection[str]) -> str:
     name = cte.alias.lower()
-    if not _is_plain(name, system_names):
+    if not is_plain(name, system_names):
         raise SqlRefused(f"{quoted(cte.alias)} cannot name a CTE; choose another plain name")
     return name
 
 
-def _is_plain(name: str, system_names: Collection[str]) -> bool:
+def is_plain(name: str, system_names: Collection[str]) -> bool:
     """Whether DuckDB could take the name neither for something of its own nor for a path."""
     return name not in system_names and not _SYSTEM_OR_PATH.search(name)
 

@@ -5,9 +5,13 @@ The functions that take a QueryContext run in the worker, and only they import D
 
 from __future__ import annotations
 
+import gc
 import logging
+import math
+import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -16,7 +20,6 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 from kb.core.budget import CLOCK, budget, now
 from kb.core.errors import Error, OverBudget, SqlError
 from kb.query.query import Page, Query
-from kb.registry import READABLE
 from kb.subject import Answer, Lookup, Question
 from kb.workers.pool import Pool, Workers
 from kb.workers.worker import THREADS, JobContext, ResourceLimits
@@ -31,18 +34,29 @@ if TYPE_CHECKING:
 
 
 class QueryContext(JobContext):
-    """What a query or a lookup is given in a worker: the store, and a sandbox over its files."""
+    """What a query or a lookup is given in a worker: the store, and a sandbox over its files.
+
+    No row of a query may spend more than `max_budget` seconds on a lookup.
+    """
 
     def __init__(
-        self, folder: Path, limits: ResourceLimits, pipe: Connection, scratch: Path
+        self,
+        folder: Path,
+        limits: ResourceLimits,
+        max_budget: float,
+        pipe: Connection,
+        scratch: Path,
     ) -> None:
+        gc.disable()  # Importing makes many objects and little garbage.
         from kb.store.datasets import Store
 
         super().__init__(pipe, scratch)
         self.store = Store(folder)
-        self._folder, self._limits = folder, limits
+        self._folder, self._limits, self._max_budget = folder, limits, max_budget
         self._opened: tuple[object, Sandbox] | None = None
         self.sandbox()
+        gc.freeze()
+        gc.enable()
 
     def failure(self, error: Exception) -> Exception:
         """The Error for the caller. An unexpected exception is logged, and its text withheld."""
@@ -62,6 +76,7 @@ class QueryContext(JobContext):
         """
         from kb.query.derived_tables import identity_of
         from kb.query.sandbox import Sandbox
+        from kb.registry import READABLE
 
         # DuckDB counts only its buffers, and spills to disk when they reach its limit.
         memory = self._limits.memory * 5 // 8
@@ -82,6 +97,7 @@ class QueryContext(JobContext):
             disk=self._limits.disk,
             threads=THREADS,
             keeps_order=not lean,
+            max_budget=self._max_budget,
         )
         self._opened = current, sandbox
         return sandbox
@@ -97,14 +113,18 @@ def query_pool(
     temporary: Path | None = None,
     timeout: float | None = None,
     niceness: int = 0,
+    max_budget: float = math.inf,
 ) -> Pool[QueryContext]:
     """A pool of workers that read the knowledge base in a folder."""
-    return Pool(size, partial(QueryContext, folder, limits), limits, temporary, timeout, niceness)
+    context = partial(QueryContext, folder, limits, max_budget)
+    return Pool(size, context, limits, temporary, timeout, niceness)
 
 
 # A lookup keeps to its own budget. This is how much longer it has before it is killed.
 _GRACE_SECONDS = 3
 _INSTANT_SECONDS = 0.05
+# No row, or the one row that aggregates give over none.
+_NOTHING = re.compile(r"(\[(0|null)(,(0|null))*\])?")
 
 
 def page(pool: QueryPool, query: Query, limit: int, seconds: float | None = None) -> Page:
@@ -127,21 +147,23 @@ def compute(
 
 
 def _page(context: QueryContext, query: Query, limit: int) -> Page:
-    from kb.query import execution
+    from kb.query import execution, hints
 
     with context.sandbox().bind(query) as bound:
-        return execution.page(bound, limit)
+        found = execution.page(bound, limit)
+        is_empty = len(found.rows) < 2 and _NOTHING.fullmatch("".join(found.rows))
+        return replace(found, hint=hints.misspelled_label(bound)) if is_empty else found
 
 
 def _compute(
     context: QueryContext, lookup: Lookup[Question, Answer], question: Question, seconds: float
 ) -> Answer:
-    _import_numba()
+    import_numba()
     return lookup.compute(context.store, question, seconds)
 
 
 @cache
-def _import_numba() -> None:
+def import_numba() -> None:
     """Import numba outside the job's limits, so that a worker's first lookup is not charged."""
     with CLOCK.paused():
         import kb.core.jit  # noqa: F401

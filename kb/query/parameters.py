@@ -15,11 +15,10 @@ import sqlglot
 from sqlglot import TokenType, exp
 
 from kb.core.errors import BadInput, quoted
-from kb.query import comparisons, guard
+from kb.query import comparisons, functions, guard
 from kb.query.query import Query
-from kb.registry import FUNCTIONS
 
-_WRAPPERS = (exp.Paren, exp.Array, exp.Tuple)
+_WRAPPERS = (exp.Paren, exp.Array, exp.Tuple, exp.PropertyEQ)
 _TEXT = "CAST('1' AS VARCHAR)"
 
 
@@ -152,6 +151,6 @@ def _is_read_as_text(node: exp.Expr) -> bool:
     if isinstance(holder, exp.Cast):
         return holder.to.is_type(*exp.DataType.TEXT_TYPES)
     if isinstance(holder, exp.Anonymous):
-        return holder.name.lower() in FUNCTIONS
+        return holder.name.lower() in functions.declared()
     is_joined = isinstance(holder, (exp.DPipe, exp.Concat, exp.ConcatWs))
     return is_joined and not isinstance(node.parent, exp.Array)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kb.core import limits
 from kb.core.errors import BadInput, TooLarge, quoted
@@ -30,8 +30,23 @@ class Numeral(str):
 
 
 @dataclass(frozen=True)
+class OwnTable:
+    """A table that a query brings with it: `select` over its `rows`, in Parquet, named `file`.
+
+    If it was read from a `file` of the user's, a bundle holds that, with the same `suffix`.
+    """
+
+    name: str
+    rows: bytes = field(repr=False)
+    select: str = "FROM file"
+    file: bytes = field(default=b"", repr=False)
+    suffix: str = ""
+    sheet: str | None = None
+
+
+@dataclass(frozen=True)
 class Query:
-    """The text of a query, with its parameters and its dialect.
+    """The text of a query, with its parameters, its dialect and the user's own tables.
 
     An `int` binds as an integer and a `str` as text, except that a Numeral depends on its place.
     """
@@ -39,6 +54,7 @@ class Query:
     text: str
     parameters: dict[str, int | str]
     dialect: str = DIALECTS[0]
+    tables: tuple[OwnTable, ...] = ()
 
     @classmethod
     def of(
@@ -96,19 +112,21 @@ def row_limit(given: str) -> int:
 
 @dataclass(frozen=True)
 class Page:
-    """The first rows of a result, each already a JSON array."""
+    """The first rows of a result, each already a JSON array. `hint` says why none may be found."""
 
     columns: list[str]
     rows: list[str]
     truncated: bool
     coverage: dict[str, str]
+    hint: str | None = field(default=None, metadata={"optional": True})
 
     def json(self) -> str:
         """The body of the API's answer."""
         dumps = jsontext.dumps
+        hint = f',"hint":{dumps(self.hint)}' if self.hint else ""
         return (
             f'{{"columns":{dumps(self.columns)},"rows":[{",".join(self.rows)}],'
-            f'"truncated":{dumps(self.truncated)},"coverage":{dumps(self.coverage)}}}'
+            f'"truncated":{dumps(self.truncated)},"coverage":{dumps(self.coverage)}{hint}}}'
         )
 
 

@@ -6,7 +6,7 @@ import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from lzma import LZMAError
 from pathlib import Path
 
@@ -16,7 +16,7 @@ import msgspec
 from kb.core import limits, resources
 from kb.core.errors import BadInput, Error, OverBudget, TooLarge, quoted
 from kb.own_results import Step
-from kb.query import dialects, guard
+from kb.query import dialects, guard, own_tables
 from kb.query.execution import BoundQuery, with_ties_broken
 from kb.query.export import bundle
 from kb.query.jobs import QueryContext, QueryPool
@@ -24,6 +24,7 @@ from kb.query.query import Query
 from kb.registry import DATASET_OF_TABLE, DERIVED_TABLES, SUBJECTS
 from kb.store.datasets import FORMAT_CHANGES, Coverage
 from kb.store.quoting import literal
+from kb.text import encoding
 from kb.text.messages import counted, short
 
 MANIFEST, DATA = "manifest.json", ("data.csv", "data.parquet")
@@ -33,6 +34,7 @@ _LARGEST = {MANIFEST: 64 << 20, "query.sql": limits.TEXT_BYTES + 1}
 _FIXED = (*_LARGEST, *DATA, "columns.csv", "citation.bib", "README.txt")
 # What an archiver adds when a bundle is unpacked and packed again.
 _ADDED = re.compile(r"__MACOSX/.*|(.*/)?(\.DS_Store|Thumbs\.db)?")
+_OWN_TABLE = re.compile(rf"{bundle.TABLES}/([a-z0-9_]+)(\.[a-z0-9]+)")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, RuntimeError, UnicodeError)
 
 
@@ -52,6 +54,7 @@ class Manifest:
     numerals: list[str] | None = None
     datasets: dict[str, dict[str, int]] = field(default_factory=dict)
     own_results: list[dict[str, str | None]] | None = None
+    sheets: dict[str, str] = field(default_factory=dict)
 
     @property
     def dataset_bounds(self) -> dict[str, dict[str, int]]:
@@ -103,7 +106,16 @@ def unpack(path: Path, folder: Path, most_bytes: int) -> Unpacked:
         raise BadInput(f"the bundle's {MANIFEST} cannot be read: {error}") from None
     if manifest.row_count not in range(2**63):
         raise BadInput(f"the bundle's {MANIFEST} has a row_count that is no count")
-    query = _query(text, manifest)
+    tables = (
+        own_tables.read(
+            found[1],
+            encoding.read_bytes(folder / found[0]),
+            manifest.sheets.get(found[1]),
+            found[2],
+        )
+        for found in filter(None, map(_OWN_TABLE.fullmatch, members))
+    )
+    query = replace(_query(text, manifest), tables=tuple(tables))
     return Unpacked(folder, list(members), manifest, query, _needs(query))
 
 
@@ -115,6 +127,7 @@ def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     tops = (re.fullmatch(rf"([^/.][^/]*/)?{MANIFEST}", each.filename) for each in listed)
     top = next((found[1] or "" for found in tops if found), "")
     own = [subject.own_results.paths for subject in SUBJECTS if subject.own_results]
+    own.append(_OWN_TABLE.pattern)
     members: dict[str, zipfile.ZipInfo] = {}
     for member in listed:
         name = member.filename.removeprefix(top)
@@ -150,7 +163,8 @@ def _query(text: str, manifest: Manifest) -> Query:
 def _needs(query: Query) -> bundle.Needs:
     is_ours = query.dialect == "duckdb"
     text = query.text if is_ours else dialects.to_duckdb(query.text, query.dialect)
-    return bundle.needs(text, guard.check(text, {"coverage", *DATASET_OF_TABLE}, ()).tables)
+    names = {"coverage", *DATASET_OF_TABLE, *(each.name for each in query.tables)}
+    return bundle.needs(text, guard.check(text, names, ()).tables)
 
 
 _MOST_SHOWN = 5

@@ -1,9 +1,10 @@
 """The second guard on ad hoc SQL: a DuckDB that is locked to reading the datasets."""
 
 import errno
+import math
 import re
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -22,11 +23,11 @@ from kb.core.errors import (
 )
 from kb.query import comparisons, dialects, execution, guard, parameters
 from kb.query.execution import BoundQuery
-from kb.query.query import Query
+from kb.query.query import OwnTable, Query
 from kb.query.session import Session
-from kb.registry import DATASET_OF_TABLE, DATASETS
+from kb.registry import DATASET_OF_TABLE, DATASETS, DERIVED_TABLES
 from kb.store.datasets import Missing, damage_behind
-from kb.store.quoting import literal
+from kb.store.quoting import identifier, literal
 from kb.text.messages import did_you_mean
 
 # PIVOT without a list of values is MULTI: DuckDB first collects the values in a temporary type.
@@ -50,11 +51,13 @@ class Sandbox:
         disk: int,
         threads: int,
         keeps_order: bool = True,
+        max_budget: float = math.inf,
     ) -> None:
-        self._folder = folder
+        self._folder, self._scratch = folder, scratch
         self._private = {str(scratch): "a temporary folder", str(folder): "the knowledge base"}
         self._session = Session(
             folder,
+            max_budget,
             memory_limit=f"{memory}B",
             threads=str(threads),
             preserve_insertion_order=str(keeps_order),
@@ -62,9 +65,10 @@ class Sandbox:
             max_temp_directory_size=f"{disk}B",
             autoload_known_extensions="false",
             allow_community_extensions="false",
+            # A query's own table may have the path that an earlier query's had.
+            enable_external_file_cache="false",
             python_enable_replacements="false",
         )
-        self._session.register(execution.EXACT_JSON)
         self._connection = connection = self._session.connection
         names = connection.execute(resources.read("sql/store/system_names.sql")).fetchall()
         self._system_names = frozenset(name.lower() for (name,) in names)
@@ -83,10 +87,12 @@ class Sandbox:
     @contextmanager
     def bind(self, query: Query) -> Iterator[BoundQuery]:
         """Check a query and bind it. DuckDB's errors inside the block become ours."""
-        self._session.raised = None
-        with self._connection.cursor() as cursor:
+        self._session.caller.forget()
+        with self._connection.cursor() as cursor, ExitStack() as held:
+            for table in query.tables:
+                held.callback(self._path_of(table).unlink, missing_ok=True)
             with self._explained(first_line=1):
-                checked = self._check(cursor, _in_duckdb(cursor, query))
+                checked = self._check(cursor, _in_duckdb(cursor, query), query.tables)
                 given = Query(checked.text, query.parameters)
                 plain = parameters.as_numbers(given)
                 _check_parameters(_statement(cursor, plain.text), plain)
@@ -96,6 +102,8 @@ class Sandbox:
                     result = bind(run.text)
                 if fault := comparisons.text_against_number(run.text, bind):
                     raise SqlError(fault)
+                if any(map(execution.needs_exact_json, result.types)):
+                    self._session.register([execution.EXACT_JSON.name])
                 columns = _names(cursor, given, result.columns)
                 coverage = self._coverage(checked.tables)
                 about = columns, result.types, checked.tables, coverage
@@ -104,18 +112,40 @@ class Sandbox:
             with self._explained(first_line=2, datasets=read & DATASETS.keys()):
                 yield bound
 
-    def _check(self, cursor: duckdb.DuckDBPyConnection, text: str) -> guard.Checked:
+    def _check(
+        self, cursor: duckdb.DuckDBPyConnection, text: str, own: tuple[OwnTable, ...]
+    ) -> guard.Checked:
+        for each in own:
+            self._add(cursor, each)
         try:
-            checked = guard.check(text, {"coverage", *DATASET_OF_TABLE}, self._system_names)
+            names = {"coverage", *DATASET_OF_TABLE, *(table.name for table in own)}
+            checked = guard.check(text, names, self._system_names)
         except guard.NotAQuery:
             cursor.extract_statements(text)  # DuckDB explains a syntax error better
             raise
+        words = set(re.findall(r"\w+", text.lower()))
+        self._session.register(words)
+        if not words.isdisjoint(["tables", *(each.table for each in DERIVED_TABLES.values())]):
+            self._session.create_derived_tables()
         self._session.cover(checked.tables)
         for table in sorted(checked.tables):
             if problem := self._session.problems.get(dataset := DATASET_OF_TABLE.get(table, "")):
                 # The session may be older than a build that is under way.
                 raise Missing.of(self._folder, dataset) if isinstance(problem, Missing) else problem
         return checked
+
+    def _add(self, cursor: duckdb.DuckDBPyConnection, table: OwnTable) -> None:
+        """Make one of a query's own tables. It is a temporary view, which no other cursor sees."""
+        if not guard.is_plain(table.name, self._system_names):
+            raise BadInput(f"{quoted(table.name)} is a word of SQL; name your table otherwise")
+        (path := self._path_of(table)).write_bytes(table.rows)
+        rows = f"FROM read_parquet({literal(path)}, hive_partitioning = false)"
+        cursor.execute(
+            f"CREATE TEMP VIEW {identifier(table.name)} AS WITH file AS ({rows}) {table.select}"
+        )
+
+    def _path_of(self, table: OwnTable) -> Path:
+        return self._scratch / f"table-{table.name}.parquet"
 
     def _coverage(self, tables: frozenset[str]) -> dict[str, str]:
         return {name: text for name, text in self._session.statements.items() if name in tables}
@@ -144,7 +174,7 @@ class Sandbox:
         if re.match(r"IO Error.*File too large", message, re.DOTALL):
             return OverBudget(_NO_SPACE)
         # TRY may have swallowed what a function raised, before some other failure.
-        if (raised := self._session.raised) and "executing the UDF" in message:
+        if (raised := self._session.caller.raised) and "executing the UDF" in message:
             return raised if isinstance(raised, OverBudget) else SqlError(str(raised))
         for path, name in self._private.items():
             message = re.sub(re.escape(path) + r"[^\s\"']*", name, message)

@@ -1,22 +1,21 @@
 """One DuckDB connection in which every public table and SQL function has its plain name."""
 
+import math
 import warnings
-import weakref
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import astuple
 from functools import partial
-from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Any
 
 import duckdb
-from duckdb.func import FunctionNullHandling
 
 from kb.core import resources
-from kb.core.errors import BadInput, NotBuilt, TooLarge, quoted
-from kb.query import derived_tables
-from kb.registry import DATASETS, DERIVED_TABLES, FUNCTIONS
+from kb.core.errors import NotBuilt
+from kb.query import derived_tables, functions
+from kb.query.execution import EXACT_JSON
+from kb.registry import DATASETS, DERIVED_TABLES
 from kb.store.datasets import DatasetFile, Missing, Store, host
 from kb.store.folder import Folder, locate
 from kb.store.quoting import identifier, literal
@@ -47,32 +46,46 @@ _DERIVED = (
 class Session:
     """A DuckDB connection with every readable dataset attached.
 
-    `statements` holds each table's coverage, and `problems` why a dataset is left out. `raised` is
-    the last error of an SQL function, of which DuckDB passes on only the words.
+    `statements` holds each table's coverage, and `problems` why a dataset is left out.
 
-    A derived table is a view whose rows are made when it is read, so no other query waits for them.
+    The functions and the derived tables are made when they are first asked for, since most queries
+    use none. A derived table is a view whose rows are made when it is read.
     """
 
-    def __init__(self, folder: Path, **settings: str) -> None:
+    def __init__(self, folder: Path, max_budget: float = math.inf, **settings: str) -> None:
         self.connection = host(**settings)
         self.statements: dict[str, str] = {}
         self.problems: dict[str, NotBuilt] = {}
         self.holds_rows = False
-        self.raised: Exception | None = None
         self.connection.execute(resources.read("sql/schema/coverage.sql"))
         self.store = Store(folder)
+        self.caller = functions.Caller(self.store)
         for dataset in DATASETS:
             try:
                 self._expose(DatasetFile(self.connection, folder, dataset))
             except NotBuilt as error:
                 self.problems[dataset] = error
-        for function in (*FUNCTIONS.values(), *_DERIVED):
-            self.register(function)
+        self._unregistered = functions.declared(max_budget) | {EXACT_JSON.name: EXACT_JSON}
+        self._has_derived_tables = False
+
+    def register(self, names: Iterable[str] | None = None) -> None:
+        """Make the functions among these names callable. By default, all of them."""
+        for name in list(self._unregistered) if names is None else names:
+            if function := self._unregistered.pop(name, None):
+                self.caller.register(self.connection, function)
+
+    def create_derived_tables(self) -> None:
+        """Make a view for each derived table, unless that has been done."""
+        if self._has_derived_tables:
+            return
+        self._has_derived_tables = True
+        for function in _DERIVED:
+            self.caller.register(self.connection, function, volatile=True)
         derived_tables.create(self.connection, _SCHEMAS, DERIVED_TABLES)
         for dataset, declared in DERIVED_TABLES.items():
             table, rows = identifier(declared.table), f"derived_rows({literal(dataset)})"
             own = derived_tables.selecting(self.connection, f"{_SCHEMAS}.{table}", rows)
-            selects = [own, *(each.select for each in declared.included(Store(folder)))]
+            selects = [own, *(each.select for each in declared.included(Store(self.store.folder)))]
             self.connection.execute(f"CREATE VIEW {table} AS {' UNION ALL '.join(selects)}")
 
     def cover(self, tables: Collection[str]) -> None:
@@ -104,55 +117,6 @@ class Session:
             self.statements[coverage.table_name] = coverage.statement
             self.holds_rows |= coverage.row_count > 0
 
-    def register(self, function: SqlFunction) -> None:
-        """Make a function callable from SQL.
-
-        A macro casts the arguments, so that `sylver(5)` and `sylver(generators)` bind too.
-        """
-        inner = f"{function.name}_of_text"
-        self.connection.create_function(
-            inner,
-            self._wrapped(function),
-            ["VARCHAR"] * len(function.parameters),
-            function.returns,
-            null_handling=FunctionNullHandling.SPECIAL,
-            # Otherwise DuckDB may call it while it binds a view.
-            side_effects=function.reads_store,
-        )
-        overloads = []
-        for given, signature in enumerate(function.signatures):
-            names = [identifier(name) for name in signature]
-            texts = [f"CAST({name} AS VARCHAR)" for name in names]
-            texts += map(literal, function.defaults[given:])
-            overloads.append(f"({', '.join(names)}) AS {inner}({', '.join(texts)})")
-        self.connection.execute(f"CREATE MACRO {function.name}{', '.join(overloads)}")
-
-    def _wrapped(self, function: SqlFunction) -> Callable[..., object]:
-        """Wrap a function so that a NULL argument gives NULL, and its error is kept.
-
-        DuckDB lets a function return NULL only if it also takes NULL as an argument.
-        """
-        # A strong reference would keep the files open, in a circle through DuckDB.
-        session = weakref.ref(self)
-        call = partial(function.function, self.store) if function.reads_store else function.function
-
-        def strict(*texts: str | None) -> object:
-            try:
-                return None if None in texts else call(*texts)
-            except Exception as error:
-                if isinstance(error, (BadInput, TooLarge)):
-                    # In a join, nothing else would say which row is at fault.
-                    given = ", ".join(quoted(text or "", 80) for text in texts)
-                    error.args = (f"{function.name}({given}): {error}",)
-                if owner := session():
-                    owner.raised = error
-                raise
-
-        # DuckDB counts the parameters by this.
-        places = [Parameter(name, Parameter.POSITIONAL_ONLY) for name in function.parameters]
-        vars(strict)["__signature__"] = Signature(places)
-        return strict
-
 
 class _CheckedConnection(duckdb.DuckDBPyConnection):
     """A user's DuckDB connection, which refuses to compare a text with a number.
@@ -166,6 +130,7 @@ class _CheckedConnection(duckdb.DuckDBPyConnection):
     def _check(_self, _query: object, _values: object) -> None:
         from kb.query.comparisons import text_against_number
 
+        functions.start_statement()
         _bind = partial(super().sql, params=_values)
         if isinstance(_query, str) and (_fault := text_against_number(_query, _bind)):
             raise duckdb.BinderException(_fault)
@@ -194,6 +159,8 @@ def connect_for_user(folder: Folder) -> duckdb.DuckDBPyConnection:
     """Open the connection that `kb.connect` returns."""
     path = locate(folder)
     session = Session(path)
+    session.register()
+    session.create_derived_tables()
     session.cover_when_read()
     own = (declared for declared in DERIVED_TABLES.values() if declared.is_users)
     if not (session.holds_rows or any(derived_tables.derive(session.store, r).rows for r in own)):

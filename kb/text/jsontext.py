@@ -26,7 +26,7 @@ def dumps(value: object) -> str:
     """
     # Walking the value in Python takes several times longer, and is seldom needed.
     text = _encode(value)
-    return _encode(_plain(value)) if _has_long_number(text.encode()) else text
+    return _encode(_plain(value)) if has_long_number(text.encode()) else text
 
 
 def error_body(code: str, message: str) -> str:
@@ -61,7 +61,7 @@ def _quickly(encode: Callable[[Any], bytes], value: object) -> bytes | None:
         text = encode(value)
     except UnicodeEncodeError:  # A text may hold half of a surrogate pair.
         return None
-    return text if text.isascii() and not _has_long_number(text) else None
+    return text if text.isascii() and not has_long_number(text) else None
 
 
 @cache
@@ -71,7 +71,8 @@ def _quick_encoder() -> "Encoder":
     return Encoder()
 
 
-def _has_long_number(text: bytes) -> bool:
+def has_long_number(text: bytes) -> bool:
+    """Whether a text has enough digits running to hold an integer beyond 2^53."""
     return b"0000000000000000" in text.translate(_DIGITS_TO_ZEROS)
 
 

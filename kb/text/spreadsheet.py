@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -225,6 +225,21 @@ def clean(cell: str) -> str:
     cell = cell.strip().strip("\u200b")
     kept = _KEPT_AS_TEXT.fullmatch(cell)
     return (kept[1] or kept[2] or "").strip() if kept else cell
+
+
+def distinct_headings(headings: Sequence[str], ours: Iterable[str] = ()) -> Iterator[str]:
+    """Yield a name for each column that no other has, nor is one of `ours`, whatever the case.
+
+    >>> list(distinct_headings(["", "Genus", "note", "note"], ["genus"]))
+    ['column_1', 'Genus_2', 'note', 'note_4']
+    """
+    taken = set(ours)
+    for number, heading in enumerate(headings, 1):
+        name = heading or f"column_{number}"
+        while name.casefold() in taken:
+            name += f"_{number}"
+        taken.add(name.casefold())
+        yield name
 
 
 # A spreadsheet runs a cell that starts with one of these, unless it is a plain number.

@@ -124,7 +124,8 @@ def schema(kind: Any) -> _Json:
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
     if dataclasses.is_dataclass(kind):
         fields = {name: schema(each) for name, each in typing.get_type_hints(kind).items()}
-        return {"type": "object", "properties": fields, "required": list(fields)}
+        required = [x.name for x in dataclasses.fields(kind) if not x.metadata.get("optional")]
+        return {"type": "object", "properties": fields, "required": required}
     if origin in (typing.Union, types.UnionType):
         return {"anyOf": [schema(each) for each in arguments]}
     if origin is typing.Literal:

@@ -72,6 +72,17 @@ folder = click.option(
 sheet = click.option(
     "--sheet", metavar="NAME|N", help="The sheet to read, if a workbook has several."
 )
+tables = click.option(
+    "--table",
+    "tables",
+    metavar="NAME=FILE",
+    multiple=True,
+    help="Your CSV, workbook or Parquet file as a table. FILE#SHEET picks a sheet.",
+)
+fit = click.option(
+    "--fit/--no-fit", default=True, help="For LaTeX: whether to fit the table to an article's page."
+)
+math_headings = flag("--math-headings", "For LaTeX: set $...$ in a heading as mathematics.")
 as_json = flag("--json", "Print the body that the HTTP API returns.", "as_json")
 scheduler = click.option(
     "--scheduler", metavar="ADDRESS", help="Spread the work over the Dask cluster at this address."

@@ -1,5 +1,6 @@
 """The commands `sql`, `export` and `query`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import click
 from kb.core.errors import BadInput
 from kb.query.export.formats import FORMATS, LatexStyle
 from kb.query.query import DEFAULT_ROWS, DIALECTS, Query
-from kb.query.saved import files, queries
+from kb.query.saved import files
 from kb.store.folder import locate
 from kb.text import jsontext
 from service.cli import options, results
@@ -29,12 +30,6 @@ _limit = click.option(
     show_default=f"{DEFAULT_ROWS} for a table or --json, else every row",
     help="The most rows.",
 )
-_fit = click.option(
-    "--fit/--no-fit", default=True, help="For LaTeX: whether to fit the table to an article's page."
-)
-_math_headings = options.flag(
-    "--math-headings", "For LaTeX: set $...$ in a heading as mathematics."
-)
 _OUT = "The file to write. Its extension gives the format."
 
 
@@ -45,8 +40,9 @@ _OUT = "The file to write. Its extension gives the format."
 @_parameters
 @_dialect
 @_limit
-@_fit
-@_math_headings
+@options.tables
+@options.fit
+@options.math_headings
 @options.query_memory
 @options.as_json
 @options.folder
@@ -73,8 +69,9 @@ def sql(
 @click.option("--format", "form", help="The format, when the extension does not give it.")
 @_parameters
 @_dialect
-@_fit
-@_math_headings
+@options.tables
+@options.fit
+@options.math_headings
 @options.query_memory
 @options.folder
 def export(
@@ -88,14 +85,21 @@ def export(
 ) -> None:
     """Write a query's whole result to a file. A failure leaves an existing file as it was."""
     style = LatexStyle(fit, math_headings)
+    sources = [asked["file"], *results.files_of(asked["tables"])]
     with reporting_errors():
-        results.save(folder, memory, _given(**asked), out, form, style, asked["file"])
+        results.save(folder, memory, _given(**asked), out, form, style, sources)
 
 
-def _given(
+def _given(tables: tuple[str, ...], **asked: Any) -> Query:
+    return replace(_typed(**asked), tables=results.own_tables(tables))
+
+
+def _typed(
     text: str | None, file: Path | None, assignments: tuple[str, ...], dialect: str
 ) -> Query:
     if text is None and file:
+        from kb.query.saved import queries  # It imports every subject, which a typed query spares.
+
         return queries.query_in(file, options.assigned(assignments), dialect)
     if text is None or file:
         raise BadInput("give the query either as an argument or in a --file")
@@ -115,8 +119,9 @@ def _given(
 @click.option("--out", type=options.PATH, help=_OUT)
 @_limit
 @options.flag("--sql", "Print the query and its parameters, and run nothing.", "show_sql")
-@_fit
-@_math_headings
+@options.tables
+@options.fit
+@options.math_headings
 @options.query_memory
 @options.as_json
 @options.folder
@@ -127,6 +132,7 @@ def query(
     out: Path | None,
     limit: str | None,
     show_sql: bool,
+    tables: tuple[str, ...],
     fit: bool,
     math_headings: bool,
     memory: int,
@@ -134,6 +140,8 @@ def query(
     folder: Path | None,
 ) -> None:
     """Run a saved query, or list them."""
+    from kb.query.saved import queries
+
     style = LatexStyle(fit, math_headings)
     with reporting_errors(as_json):
         if name is None:
@@ -142,6 +150,7 @@ def query(
         is_file = files.is_file_name(name)
         chosen = queries.in_file(Path(name)) if is_file else queries.named(name, locate(folder))
         bound = chosen.query(options.assigned(assignments))
+        bound = replace(bound, tables=results.own_tables(tables))
         if show_sql:
             print(f"-- {chosen.title}. {chosen.description}")
             for each in chosen.parameters:
@@ -156,10 +165,14 @@ def query(
             )
         else:
             asked, source = None if form == "table" else form, Path(name) if is_file else None
-            results.save(folder, memory, bound, out, asked, style, source)
+            results.save(
+                folder, memory, bound, out, asked, style, [source, *results.files_of(tables)]
+            )
 
 
 def _list_saved(folder: Path, as_json: bool) -> None:
+    from kb.query.saved import queries
+
     listed = list(queries.saved_queries(folder).values())
     if as_json:
         print(jsontext.dumps({"queries": listed}))

@@ -6,7 +6,7 @@ It passes the same guards as over HTTP, with no time limit.
 import json
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from kb.query.export import download, formats
 from kb.query.export.download import Download
 from kb.query.export.formats import Export, LatexStyle
 from kb.query.jobs import QueryPool, query_pool
-from kb.query.query import DEFAULT_ROWS, Page, Query, Written, row_limit
+from kb.query.query import DEFAULT_ROWS, OwnTable, Page, Query, Written, row_limit
 from kb.store.folder import locate, output_path
 from kb.text.messages import counted
 from kb.workers.worker import ResourceLimits
@@ -39,6 +39,24 @@ def one_worker(
         except DiskFull:
             place = temporary or f"the temporary folder {tempfile.gettempdir()}"
             raise DiskFull(f"the disk that holds {place} is full") from None
+
+
+def own_tables(assignments: Sequence[str]) -> tuple[OwnTable, ...]:
+    """Read the file in each --table NAME=FILE."""
+    if not assignments:
+        return ()
+    from kb.query.own_tables import given  # slow to import
+
+    tables = tuple(map(given, assignments))
+    if len({each.name for each in tables}) < len(tables):
+        raise BadInput("two tables have one name; give each --table its own")
+    return tables
+
+
+def files_of(assignments: Sequence[str]) -> list[Path]:
+    """The files that each --table NAME=FILE may name, with and without a sheet."""
+    files = [each.partition("=")[2] for each in assignments]
+    return [Path(each).expanduser() for file in files for each in {file, file.rsplit("#", 1)[0]}]
 
 
 def show(
@@ -69,11 +87,11 @@ def save(
     out: Path,
     form: str | None,
     style: LatexStyle,
-    source: Path | None = None,
+    sources: Sequence[Path | None] = (),
 ) -> None:
-    """Write a query's whole result to a file. `source` is the file that the query was read from."""
+    """Write a query's whole result to a file. `sources` are the files that must not be replaced."""
     chosen = formats.named(form) if form else formats.of_file(out)
-    target = output_path(out, folder, [source])
+    target = output_path(out, folder, sources)
     # Working beside the target keeps the last step a rename.
     with one_worker(folder, memory_mb, target.parent) as pool:
         written = download.save(pool, Export(query, chosen, style=style), target)
@@ -94,6 +112,8 @@ def _print_page(page: Page, as_json: bool) -> None:
     rows = [[_cell(value) for value in json.loads(row)] for row in page.rows]
     print_columns([page.columns, *rows])
     _note_extent(len(rows), page.truncated, page.coverage)
+    if page.hint:
+        note(f"hint: {page.hint}")
 
 
 def _cell(value: object) -> str:

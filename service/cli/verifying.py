@@ -30,10 +30,13 @@ _VERDICTS = {True: "ok", False: "NOT OK", None: "inconclusive"}
     metavar="[ID]...",
     help="Claims by id or by subject, or files that end in .sql. By default, all.",
 )
+@options.tables
 @options.query_memory
 @options.as_json
 @options.folder
-def claims(names: tuple[str, ...], memory: int, as_json: bool, folder: Path | None) -> None:
+def claims(
+    names: tuple[str, ...], tables: tuple[str, ...], memory: int, as_json: bool, folder: Path | None
+) -> None:
     """Test published statements, or your own, on the stored data.
 
     Exits with 1 if one is not as expected, and else with 2 if a file is at fault.
@@ -45,8 +48,9 @@ def claims(names: tuple[str, ...], memory: int, as_json: bool, folder: Path | No
         wanted = [] if paths and not ids else saved_claims.chosen(ids, locate(folder))
         wanted += map(saved_claims.in_file, paths)
         width = max(len(claim.id) for claim in wanted)
+        own = results.own_tables(tables)
         for claim in wanted:
-            verdicts.append(verdict := saved_claims.run(pool, claim))
+            verdicts.append(verdict := saved_claims.run(pool, claim, tables=own))
             if not as_json:
                 print_verdict(verdict, width, in_full=len(wanted) == 1)
     tally = Counter(verdict.ok for verdict in verdicts if not verdict.error)

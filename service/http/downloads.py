@@ -5,16 +5,19 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from flask import Response, request
 
+from kb.answers import Answerer
 from kb.batch import inputs
-from kb.batch.answers import Answerer, AnswerSheet, lookup_for
+from kb.batch.answers import AnswerSheet, lookup_for
 from kb.core.errors import BadInput, Busy, Error, OverBudget
 from kb.query.export.download import Download
-from kb.query.export.formats import FORMATS, Export
+from kb.query.export.formats import Export
+from kb.query.query import Query
 from kb.subject import Lookup
 from kb.text import flags, jsontext
 from kb.text.spreadsheet import Grid
@@ -64,12 +67,12 @@ def answers(
     listed: Grid | str,
     columns: list[str],
 ) -> Response:
-    """The CSV that answers a list.
+    """The file that answers a list, in the `format` that is asked for.
 
     Every line gets its row. Those left when the time for an export has passed get an error.
     """
     seconds, allowed = arguments.budget(given), backend.settings.export_seconds
-    deadline = time.monotonic() + allowed
+    deadline, wanted = time.monotonic() + allowed, arguments.export(Query("", {}), given)
 
     def in_time(answer: Callable[[Lookup[Any, Any], Any, float], Any], question: object) -> Any:
         while (left := deadline - time.monotonic()) > 0:
@@ -83,21 +86,30 @@ def answers(
     answerer = Answerer(backend.store, read, compute, backend.settings.long_pool_size)
     with ExitStack() as held:
         held.enter_context(backend.long_requests.slot())
-        table = AnswerSheet(lookup, given, answerer)
         found = inputs.read(listed, lookup, columns)
+        keep = flags.truth(given.get("keep_columns"), "keep_columns", default=False)
+        select = inputs.column_names([given.get("select", "")])
+        table = AnswerSheet(lookup, given, answerer, found.headings if keep else (), select)
         headers = {
             "X-Row-Count": str(len(found.inputs)),
             "X-Skipped-Lines": jsontext.dumps([each.line for each in found.skipped[:_MOST_NAMED]]),
             "X-Comment-Lines": jsontext.dumps(found.comments[:_MOST_NAMED]),
             "X-Joined-Columns": jsontext.dumps(found.joined[:_MOST_NAMED]),
         }
-        keep = flags.truth(given.get("keep_columns"), "keep_columns", default=False)
-        chunks = _gathered(table.lines(found.inputs, found.headings if keep else ()))
+        if not table.streams(wanted.form):
+            query = table.query(
+                found.inputs, wanted.form, min(seconds, backend.settings.max_budget)
+            )
+            held.close()
+            response = export(backend, replace(wanted, query=query), lookup.route)
+            response.headers.update(headers)
+            return response
+        chunks = _gathered(table.lines(found.inputs))
         if not _is_chunked():
             file = responses.saved(chunks, held, backend.settings.query_disk_mb << 20)
             headers["Content-Length"] = str(os.fstat(file.fileno()).st_size)
             chunks = iter(partial(file.read, _CHUNK_BYTES), b"")
-        response = responses.file(chunks, lookup.route, FORMATS["csv"], headers)
+        response = responses.file(chunks, lookup.route, wanted.form, headers)
         response.call_on_close(held.pop_all().close)
     return response
 

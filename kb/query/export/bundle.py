@@ -18,9 +18,10 @@ from kb.core.version import __version__
 from kb.own_results import OwnResult, OwnResults
 from kb.query.execution import BoundQuery
 from kb.query.export import duckdb_copy
+from kb.query.functions import answer_function
 from kb.query.jobs import QueryContext
 from kb.query.query import Numeral, Query, Written
-from kb.registry import DATASET_OF_TABLE, DATASETS, FUNCTIONS, SUBJECTS
+from kb.registry import DATASET_OF_TABLE, DATASETS, SUBJECTS
 from kb.store.datasets import Coverage, Store
 from kb.store.folder import SOLVES, link_file
 from kb.store.quoting import literal
@@ -121,6 +122,8 @@ def fewest(items: list[_T], suffice: Callable[[list[_T]], bool]) -> list[_T]:
 # Every member has the earliest date that zip can hold, so that two bundles can be compared.
 _DATE = (1980, 1, 1, 0, 0, 0)
 _MOST_NAMED = 10
+# The folder of the user's own tables.
+TABLES = "tables"
 
 
 class _Appending(io.RawIOBase):
@@ -143,11 +146,14 @@ class Needs(NamedTuple):
 def needs(text: str, tables: Collection[str]) -> Needs:
     """What a query that reads these tables depends on. The table `coverage` depends on all."""
     read = DATASET_OF_TABLE if "coverage" in tables else tables
-    used = {*read, *FUNCTIONS.keys() & re.findall(r"\w+", text.lower())}
+    used = {*read, *re.findall(r"(\w+)\W*\(", text.lower())}
     datasets, own = {DATASET_OF_TABLE.get(table) for table in read}, []
     for subject in SUBJECTS:
+        # An answer's basis says whether it was stored.
+        answers = any(answer_function(game.lookup) in used for game in subject.games)
+        datasets.update(subject.datasets if answers else ())
         if results := subject.own_results:
-            deduces = not used.isdisjoint(results.deduced_by)
+            deduces = answers or not used.isdisjoint(results.deduced_by)
             datasets.update(subject.datasets if deduces else ())
             if deduces or not used.isdisjoint(results.listed_by):
                 own.append((results, deduces))
@@ -183,7 +189,16 @@ def _write_files(
     }
     for name, text in texts.items():
         (folder / name).write_bytes(text.encode())
-    more = {"datasets": _bounds(store, needed), "own_results": [each._asdict() for each in results]}
+    more: dict[str, object] = {
+        "datasets": _bounds(store, needed),
+        "own_results": [each._asdict() for each in results],
+    }
+    # A file that the query does not read is none of the referee's business.
+    if own := [each for each in bound.query.tables if each.name in bound.tables]:
+        (folder / TABLES).mkdir()
+        for each in own:
+            (folder / TABLES / f"{each.name}{each.suffix}").write_bytes(each.file)
+        more["sheets"] = {each.name: each.sheet for each in own if each.sheet}
     (folder / "manifest.json").write_bytes(_manifest(bound, tables, count, folder, more).encode())
     return Written(count, False, bound.coverage, _warning(results, needed))
 

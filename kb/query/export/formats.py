@@ -19,7 +19,7 @@ class Format:
     @property
     def is_text(self) -> bool:
         """Whether it can be printed on a terminal."""
-        return self.name not in ("parquet", "bundle")
+        return self.name not in ("parquet", "xlsx", "bundle")
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class Export:
             )
 
 
+_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 FORMATS = {
     each.name: each
     for each in (
@@ -54,6 +55,7 @@ FORMATS = {
         Format("json", ".json", "application/json", "JSON"),
         Format("jsonl", ".jsonl", "application/jsonl", "JSON Lines"),
         Format("parquet", ".parquet", "application/vnd.apache.parquet", "Parquet"),
+        Format("xlsx", ".xlsx", _WORKBOOK, "Excel"),
         Format("latex", ".tex", "application/x-tex; charset=utf-8", "LaTeX"),
         Format("markdown", ".md", "text/markdown; charset=utf-8", "Markdown"),
         Format("bfile", ".txt", "text/plain; charset=utf-8", "OEIS b-file"),

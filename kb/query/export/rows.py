@@ -143,6 +143,7 @@ def provenance(bound: BoundQuery) -> list[str]:
     query = bound.query
     parts = [f"Exported from cgtkb {__version__} by this query:", query.text.strip()]
     parts += [f"with ${name} = {value!r}" for name, value in query.plain_parameters.items()]
+    parts += [f"where {each.name} is a file of the user's" for each in query.tables if each.file]
     if bound.limit is not None:
         parts.append(f"Only the first {bound.limit:,} rows are here; there are more.")
     parts += [f"{table}: {statement}" for table, statement in bound.coverage.items()]

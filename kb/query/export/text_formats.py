@@ -52,15 +52,16 @@ def _cell(value: Value, column: str = "") -> str:
     >>> print(_cell("{0|*} <b>"))
     {0\|\*} &lt;b&gt;
     """
-    text = value if isinstance(value, str) else _formatted(value)
+    text = value if isinstance(value, str) else formatted(value)
     return _MARKUP.sub(r"\\\g<0>", text).translate(_ENTITIES)
 
 
-def _formatted(value: Value) -> str:
+def formatted(value: Value) -> str:
+    """Write a value as JSON would, with integers of any size."""
     if isinstance(value, list):
-        return f"[{', '.join(map(_formatted, value))}]"
+        return f"[{', '.join(map(formatted, value))}]"
     if isinstance(value, dict):
-        fields = (f"{_formatted(name)}: {_formatted(item)}" for name, item in value.items())
+        fields = (f"{formatted(name)}: {formatted(item)}" for name, item in value.items())
         return f"{{{', '.join(fields)}}}"
     if isinstance(value, Decimal):
         return f"{value:f}"

@@ -8,8 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from kb.query.execution import BoundQuery
-from kb.query.export import bundle, duckdb_copy, latex, text_formats
+from kb.query.export import bundle, duckdb_copy, latex, text_formats, xlsx
 from kb.query.export.formats import Export, LatexStyle
+from kb.query.hints import misspelled_label
 from kb.query.jobs import QueryContext
 from kb.query.query import Written
 
@@ -22,6 +23,7 @@ WRITERS: dict[str, Callable[[BoundQuery, Path], int]] = {
     "json": duckdb_copy.write_json,
     "jsonl": duckdb_copy.write_jsonl,
     "parquet": duckdb_copy.write_parquet,
+    "xlsx": xlsx.write,
     "latex": partial(latex.write, style=LatexStyle()),
     "markdown": text_formats.write_markdown,
     "bfile": text_formats.write_bfile,
@@ -42,4 +44,5 @@ def write(context: QueryContext, export: Export, path: Path) -> Written:
         context.notify(whole.coverage)
         truncated = export.limit is not None and whole.has_more_rows_than(export.limit)
         bound = whole.repeatable().cut(export.limit if truncated else None)
-        return Written(writers[export.form.name](bound, path), truncated, bound.coverage)
+        count = writers[export.form.name](bound, path)
+        return Written(count, truncated, bound.coverage, None if count else misspelled_label(bound))

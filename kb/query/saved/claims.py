@@ -14,7 +14,7 @@ from typing import Any, Literal
 from kb.core import resources
 from kb.core.errors import BadInput, NotBuilt, NotFound, OverBudget, SqlError, SqlRefused, quoted
 from kb.query.jobs import QueryContext, QueryPool
-from kb.query.query import Query
+from kb.query.query import OwnTable, Query
 from kb.query.saved import files
 from kb.query.saved.files import OWN, SqlFile
 from kb.registry import DATASET_OF_TABLE, DATASETS, GAME_OF_TABLE, GAMES
@@ -137,13 +137,15 @@ def _names(claim: Claim) -> set[str]:
     return {claim.id, claim.id.partition("/")[0]}
 
 
-def run(pool: QueryPool, claim: Claim, seconds: float | None = None) -> Verdict:
-    """Test a claim on the stored data, in a worker."""
+def run(
+    pool: QueryPool, claim: Claim, seconds: float | None = None, tables: tuple[OwnTable, ...] = ()
+) -> Verdict:
+    """Test a claim on the stored data and the user's own tables, in a worker."""
     if claim.error:
         return _faulty(claim, claim.error)
     try:
         with pool.worker() as worker:
-            return worker.call(seconds, _judge, claim)
+            return worker.call(seconds, _judge, claim, tables)
     except (NotBuilt, OverBudget) as error:
         return _verdict(claim, note=f"not tested: {error}")
     except (SqlError, SqlRefused, BadInput) as error:
@@ -162,8 +164,9 @@ def _verdict(claim: Claim, **found: Any) -> Verdict:
     return Verdict(**{name: getattr(claim, name) for name in stated}, **found)
 
 
-def _judge(context: QueryContext, claim: Claim) -> Verdict:
-    with context.sandbox().bind(Query(files.in_place(claim.sql, claim.sql_line), {})) as bound:
+def _judge(context: QueryContext, claim: Claim, tables: tuple[OwnTable, ...]) -> Verdict:
+    query = Query(files.in_place(claim.sql, claim.sql_line), {}, tables=tables)
+    with context.sandbox().bind(query) as bound:
         names = [name.lower() for name in bound.columns]
         if (names.count("case"), names.count("holds")) != (1, 1):
             raise BadInput('the query must have one column named "case", and one named holds')

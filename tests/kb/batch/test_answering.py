@@ -8,8 +8,8 @@ import threading
 import pytest
 
 import kb
+from kb.answers import Answerer
 from kb.batch import answers, local
-from kb.batch.answers import Answerer
 from kb.core.errors import BadInput
 from kb.registry import LOOKUPS
 from kb.store.datasets import Store
@@ -38,7 +38,7 @@ def test_a_join_gives_the_rows_of_single_lookups(tiny, tmp_path, monkeypatch):
     assert 150 < len(places) < len(lines)
     monkeypatch.setattr(answers, "_LINES_A_JOIN", 300)
     joined = kb.answer_list("sylver", path, folder=tiny, budget=60)
-    monkeypatch.setattr(answers, "_WORTH_A_JOIN", 10**6)
+    monkeypatch.setattr("kb.answers.WORTH_AN_INDEX", 10**6)
     assert joined == kb.answer_list("sylver", path, folder=tiny, budget=60)
     rows = list(csv.DictReader(io.StringIO(joined)))
     assert [int(row["line"]) for row in rows] == list(range(1, len(lines) + 1))
