@@ -112,11 +112,11 @@ def is_number(value: object) -> bool:
 
 
 def label(text: object, longest: int = 200) -> Markup:
-    """A label as markup. If it is long, a line may break after any comma or bar."""
+    """A label as markup. If it is long, a line may break after a comma, bar or slash."""
     shown = short(text, longest)
     if len(shown) <= 24:
         return Markup('<span class="label whole">{}</span>').format(shown)
-    pieces = re.split("(?<=[,|])", shown)
+    pieces = re.split("(?<=[,|/])", shown)
     return Markup('<span class="label">{}</span>').format(Markup("<wbr>").join(pieces))
 
 

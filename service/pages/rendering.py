@@ -43,7 +43,7 @@ PICTURE_FILES = {
 # A message may start with a name or a symbol, such as t, whose case has a meaning.
 _ORDINARY_WORD = re.compile(
     r"(a|an|the|there|this|that|no|not|only|every|each|it|its|in|by|of|to|too|read|files|board"
-    r"|column|heap|square|outcomes|what|how|which|one|for|with|found|from|give"
+    r"|adding|column|heap|square|outcomes|what|how|which|one|for|with|found|from|give"
     r"|parameters|seconds)\b[ ,]"
 )
 

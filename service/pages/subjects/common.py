@@ -23,12 +23,17 @@ def introduction(backend: Backend, route: str) -> Response:
     """The page of a game itself: its rules, examples, saved queries and tables."""
     game, subject = GAMES[route], SUBJECT_OF_GAME[route]
     tables = overview(backend.store, subject.readable).tables
+    queries = [each for each in saved_queries().values() if each.subject == subject.name]
+    # Where a subject has two games, a query is listed under the one whose tables it reads.
+    others = [
+        name for name, each in GAME_OF_TABLE.items() if each in subject.games and each is not game
+    ]
     return render(
         [f"subjects/{route}_introduction.html", "subjects/introduction.html"],
         game=game,
         subject=subject,
         tables=[each for each in tables if GAME_OF_TABLE[each.table_name] is game],
-        queries=[each for each in saved_queries().values() if each.subject == subject.name],
+        queries=[each for each in queries if not any(name in each.sql for name in others)],
     )
 
 

@@ -77,7 +77,7 @@ def test_more_time_keeps_the_opponent_and_the_moves(open_page):
 def test_during_one_game_on_a_group_no_link_moves_in_the_other(open_page):
     page = open_page("/groups/6.2?as=Z6&game=dng&vs=service")
     click(page, "Choose 2")
-    row = page.locator("dl > div", has_text="Wins GENERATE")
+    row = page.locator("dl > div", has_text="Winning moves in GENERATE")
     expect(row.locator(".label").first).to_be_visible()
     expect(row.get_by_role("link")).to_have_count(0)
 
