@@ -34,7 +34,7 @@ def _solve(position: Position, budget: int, folder: Path) -> _Solve:
     command = *CGTKB, "solve", "--no-citations", "--no-book"
     peak = peak_memory(*command, position.label, "--budget", str(budget), "--dir", base)
     taken = time.perf_counter() - start
-    kept = user_results.read(base, position, citations=False, book=False)
+    kept = user_results.kept_in(base).answer(position, citations=False, book=False)
     return _Solve(kept.outcome if kept else None, taken, peak >> 20)
 
 

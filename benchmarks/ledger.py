@@ -1,17 +1,19 @@
 """The ledger of 16 against a stored lookup, and the service with and without many kept results."""
 
-import json
 from collections.abc import Iterator
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
-from time import sleep
 from urllib.parse import quote
 
 from benchmarks.client import fetch, serving
 from benchmarks.figures import CGTKB, Figure, cgtkb, seconds
+from kb.core.basis import Basis
+from kb.store.folder import SOLVES
 from kb.sylver import Position
-from kb.sylver.stored import user_results
+from kb.sylver.knowledge.facts import Fact
+from kb.sylver.stored import records
+from kb.sylver.stored.records import Invariants, Record
 
 _KEPT = 100_000
 _REQUESTS = 100
@@ -46,13 +48,23 @@ def replies(folder: Path) -> Iterator[Figure]:
 
 def _keep_many(folder: Path) -> None:
     """A record for each of many true results: 2 wins in every {3,n}. None is flushed to disk."""
-    (folder / user_results.FOLDER).mkdir()
+    (folder / SOLVES).mkdir()
     for n in islice((n for n in count(100) if n % 3), _KEPT):
-        label = Position((3, n)).label
-        answer = {"position": label, "generators": [3, n], "gcd": 1, "outcome": "N"}
-        answer |= {"winning_moves": [2], "basis": {"kind": "computed", "detail": "by search"}}
-        record = {"version": user_results.VERSION, "answers": [answer]}
-        user_results.path_of(folder, label).write_text(json.dumps(record), encoding="utf-8")
+        fact = Fact(Position((3, n)), "N", (2,), Basis("computed", "by search"))
+        name, content = records.encoded(fact.position.label, [Record(fact, Invariants())])
+        (folder / SOLVES / name).write_bytes(content)
+
+
+def lists(folder: Path) -> Iterator[Figure]:
+    cgtkb("build", "sylver", "enders", "solved", "--dir", folder)
+    _keep_many(folder)
+    with serving(*CGTKB, "serve", "--no-build", "--dir", str(folder), *_ONE) as port:
+        first = seconds(partial(fetch, port, ["/tables"]))
+        cgtkb("solve", "7", "9", "19", "--dir", folder)
+        for path in "/sylver", "/tables":
+            taken = seconds(partial(fetch, port, [path]))
+            name = f"{path} after a new solve, with {_KEPT:,} kept results"
+            yield Figure(name, taken, "s", f"the first /tables took {first:.0f} s", at_most=1)
 
 
 def kept(folder: Path) -> Iterator[Figure]:
@@ -64,7 +76,6 @@ def kept(folder: Path) -> Iterator[Figure]:
 
     empty = measure()
     _keep_many(folder)
-    sleep(2.5)  # a folder that has just changed is read once more
     deduced = "a lookup that is deduced"
     unindexed, _ = measure()[deduced]
     indexed = measure()
@@ -82,4 +93,4 @@ def kept(folder: Path) -> Iterator[Figure]:
         )
 
 
-BENCHMARKS = {"replies": replies, "kept": kept}
+BENCHMARKS = {"replies": replies, "kept": kept, "kept-pages": lists}

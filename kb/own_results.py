@@ -15,11 +15,16 @@ class OwnResult(NamedTuple):
 
 
 class Step(NamedTuple):
-    """One part of reproducing a bundle. `inconclusive` is neither confirmed nor refuted."""
+    """One part of reproducing a bundle. `inconclusive` is neither confirmed nor refuted.
+
+    Of the user's own results in that part, so many were `proved` again, and so many are `left`.
+    """
 
     part: str
     status: Literal["ok", "note", "failed", "inconclusive"]
     detail: str
+    proved: int = 0
+    left: int = 0
 
 
 @dataclass(frozen=True)

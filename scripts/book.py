@@ -29,9 +29,9 @@ from kb.sylver.certificates.check.result import Checked, Rejected
 from kb.sylver.certificates.tree import knowledge_of
 from kb.sylver.compute.computation import keeping_prover, prove
 from kb.sylver.knowledge import shipped
+from kb.sylver.notation import name_of
 from kb.sylver.position import Position
 from kb.sylver.search.session import SearchSession, working_in
-from kb.sylver.stored.user_results import name_of
 
 _T = TypeVar("_T")
 

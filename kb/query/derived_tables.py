@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 from pathlib import Path
@@ -21,6 +22,9 @@ from kb.subject import DerivedTable, Rows
 _NAMED = 3
 _FORMAT = 1
 _MOST_HELD = 24
+_SLOW_SECONDS = 2.0
+# The request that asks for a renewal is answered before that competes for the interpreter.
+_HEAD_START_SECONDS = 0.2
 
 
 class Derived(NamedTuple):
@@ -131,21 +135,46 @@ class KnowledgeBase(Store):
     def __init__(self, folder: Folder = None, *, resident: bool = False) -> None:
         super().__init__(folder, resident=resident)
         self._deriving = {dataset: threading.Lock() for dataset in DERIVED_TABLES}
+        self._is_slow = False
+        self._renewing = threading.Lock()
 
     def open(self, dataset: str) -> DatasetFile:
         """The current file of a dataset.
 
         One thread derives a table at a time. Meanwhile the others get it as it was, if it was open.
+        Once a table has proved slow, a server derives them in the background. Queries have their
+        own connections, and so never see such a file.
         """
         if dataset not in DERIVED_TABLES:
             return super().open(dataset)
+        held = self._open.get(dataset)
+        if held and self._is_slow and self.resident:
+            if self._renewing.acquire(blocking=False):
+                renewal = threading.Timer(_HEAD_START_SECONDS, self._renew)
+                renewal.daemon = True
+                renewal.start()
+            return held[1]
+        return held[1] if held and self._deriving[dataset].locked() else self._derive(dataset)
+
+    def _renew(self) -> None:
+        try:
+            for dataset in DERIVED_TABLES:
+                try:
+                    self._derive(dataset)
+                except NotBuilt:
+                    self._open.pop(dataset, None)  # the next to open it is told why
+        finally:
+            self._renewing.release()
+
+    def _derive(self, dataset: str) -> DatasetFile:
         current, held = identity_of(self.folder, dataset), self._open.get(dataset)
-        if held and (held[0] == current or self._deriving[dataset].locked()):
+        if held and held[0] == current:
             return held[1]
         with self._deriving[dataset]:
-            held = self._open.get(dataset)
+            held, start = self._open.get(dataset), time.thread_time()
             if held is None or held[0] != current:
                 held = self._open[dataset] = current, _DerivedFile(host(), self, dataset)
+                self._is_slow |= time.thread_time() - start > _SLOW_SECONDS
             return held[1]
 
 

@@ -20,6 +20,21 @@ class OpenMove:
     detail: str
 
 
+@dataclass(frozen=True)
+class Proof:
+    """The proof of a position in the book, or of a solve with a certificate.
+
+    `checked` is `independent` if the certificate is recorded as verified with none of the solver's
+    code. `certificate` says whether `cgtkb certificate` has one.
+    """
+
+    proved_by: str
+    proved_at: str | None
+    checked: Literal["independent"] | None
+    published: str | None
+    certificate: bool
+
+
 @dataclass(kw_only=True)
 class Answer(Displayed):
     """What is known of a position: its invariants, its outcome and its winning moves.
@@ -32,6 +47,9 @@ class Answer(Displayed):
     While the outcome is unknown, every legal move loses but for `open_moves` and, if `open_above`
     is set, perhaps some greater than that. Both are None when g is 1. `first_open` is the least
     move that is known neither to win nor to lose, whatever the outcome.
+
+    `published` says who published the outcome, however it is known here. None means only that we
+    know of no source.
     """
 
     position: str | None = None
@@ -53,6 +71,8 @@ class Answer(Displayed):
     open_moves: tuple[OpenMove, ...] | None = None
     open_above: int | None = None
     first_open: int | None = None
+    published: str | None = None
+    proof: Proof | None = None
     basis: Basis
 
 
@@ -65,6 +85,7 @@ class Reply:
     status: Literal["wins", "loses", "open"]
     answer: int | None
     basis: Basis
+    published: str | None = None
 
 
 @dataclass(frozen=True)

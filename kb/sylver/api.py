@@ -11,6 +11,7 @@ from kb.sylver.compute.computation import compute
 from kb.sylver.knowledge import shipped
 from kb.sylver.notation import parse_numbers
 from kb.sylver.position import Position
+from kb.sylver.stored.credit import credited
 from kb.sylver.stored.replies import UP_TO, RepliesQuestion, checked_up_to
 from kb.sylver.subject import LOOKUP, REPLIES, Question
 
@@ -130,7 +131,8 @@ def solve(
                 position, budget=budget, citations=citations, book=book, keep_in=folder, up_to=up_to
             )
     if keep_in is None:
-        return compute(numbers, seconds, shipped.knowledge(citations=citations, book=book))
+        knowledge = shipped.knowledge(citations=citations, book=book)
+        return credited(compute(numbers, seconds, knowledge), book=book)
 
     from kb.sylver.solving.job import SolveJob  # it loads DuckDB
 

@@ -4,12 +4,14 @@ A result is named by its position's label, which is what `basis.assumes` lists.
 """
 
 import csv
+import math
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
 from kb.core import resources
 from kb.core.basis import Basis
+from kb.core.budget import budget, now
 from kb.sylver.position import Position
 
 LISTED_SOURCE = (
@@ -58,6 +60,27 @@ def listed() -> list[Position]:
     """The positions that Sicherman lists as P. No answer assumes them."""
     rows = csv.DictReader(resources.read("data/sylver/listed_p.csv").splitlines())
     return [Position(tuple(map(int, row["position"].split()))) for row in rows]
+
+
+def published(label: str, outcome: str) -> str | None:
+    """Who published that a position has this outcome, the earliest first, if we know of anyone."""
+    return _publications().get((label, outcome))
+
+
+@cache
+def _publications() -> dict[tuple[str, str], str]:
+    found: dict[tuple[str, str], str] = {
+        (name, result.outcome): result.source for name, result in results().items()
+    }
+    with budget(math.inf, now()):
+        for result in results().values():
+            for move in result.winning_moves:
+                left = Position.of(*result.position.generators, move)
+                found.setdefault((left.label, "P"), result.source)
+    # The other sources start from Sicherman's list.
+    for key in ((position.label, "P") for position in listed()):
+        found[key] = f"{LISTED_SOURCE}; also {found[key]}" if key in found else LISTED_SOURCE
+    return found
 
 
 def basis(name: str) -> Basis:

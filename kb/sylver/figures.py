@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from kb.core.arithmetic import is_prime
 from kb.core.budget import tick
 from kb.core.errors import BadInput, OverBudget
 from kb.drawing.picture import PHONE_WIDTH, Key, Picture
@@ -69,7 +70,7 @@ def lay_out(
     def mark(n: int) -> Mark:
         if n not in legal:
             return "named" if n in named else "eliminated"
-        if n in wins:
+        if n in wins or (not named and n >= 5 and is_prime(n)):  # by Hutchings's Theorem
             return "winning"
         is_beyond = answer.open_above is not None and n > answer.open_above
         return "open" if n in doubtful or is_beyond else "legal"
@@ -148,15 +149,34 @@ def figure(answer: Answer, given: Mapping[str, str]) -> Picture:
     return _picture(answer, [grid], nowhere, elisions=True)
 
 
-def playable(answer: Answer, grid: Grid, address_of: Callable[[int], object]) -> Picture:
-    """Draw a grid for a page, with each legal move linked. A phone gets shorter rows."""
-    picture = _picture(answer, [grid], address_of)
+def board(answer: Answer, first: int) -> list[Grid]:
+    """The grids of a page: the one from `first`, and under the first one those near later wins."""
+    grid = lay_out(answer, first)
+    beyond = [win for win in answer.winning_moves if grid.last < win <= FURTHEST]
+    if first > 1 or not beyond or "winning" in grid.marks:
+        return [grid]
+    width = grid.columns
+    start = max((beyond[0] - 1) // width - 1, grid.last // width) * width + 1
+    return [grid, lay_out(answer, start, 3 * width, width)]
+
+
+def with_ledger(grid: Grid, statuses: Mapping[int, str]) -> Grid:
+    """The grid, with each legal move that a ledger lists marked as that says."""
+    marks: dict[str, Mark] = {"wins": "winning", "open": "open", "loses": "legal"}
+    numbered = enumerate(grid.marks, grid.first)
+    return replace(grid, marks=tuple(marks.get(statuses.get(n, ""), mark) for n, mark in numbered))
+
+
+def playable(answer: Answer, grids: Sequence[Grid], address_of: Callable[[int], object]) -> Picture:
+    """Draw grids for a page, with each legal move linked. A phone gets shorter rows."""
+    picture = _picture(answer, grids, address_of, len(grids) > 1)
     if picture.width <= PHONE_WIDTH:
         return picture
-    most = PHONE_WIDTH // _width(grid)
+    most = PHONE_WIDTH // _width(grids[-1])
     # With a divisor of the width, the eliminated numbers still form a pattern.
-    columns = next((n for n in range(most, most // 2, -1) if grid.columns % n == 0), most)
-    return replace(picture, narrow=_picture(answer, [replace(grid, columns=columns)], address_of))
+    columns = next((n for n in range(most, most // 2, -1) if grids[0].columns % n == 0), most)
+    narrow = [replace(grid, columns=columns) for grid in grids]
+    return replace(picture, narrow=_picture(answer, narrow, address_of, len(grids) > 1))
 
 
 def _width(grid: Grid) -> int:
@@ -201,7 +221,7 @@ def _notes(answer: Answer, grids: Sequence[Grid]) -> list[str]:
     """What the grid alone does not say, and a reader might wrongly assume."""
     notes = []
     drawn = sum(grid.marks.count("winning") for grid in grids)
-    if left_out := len(answer.winning_moves) - drawn:
+    if (left_out := len(answer.winning_moves) - drawn) > 0:
         notes.append(f"These rows leave out {counted(left_out, 'winning move')}.")
     if answer.winning_moves_complete:
         notes.append(f"{'No other' if answer.winning_moves else 'No'} move wins.")

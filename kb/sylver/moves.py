@@ -1,17 +1,20 @@
 """What an answer says to a player: the move to make, and where each move leads."""
 
+import math
 from dataclasses import dataclass
-from itertools import islice
+from itertools import count, islice
 from typing import Literal
 
 from kb.core import limits
 from kb.sylver.answer import Answer
+from kb.sylver.frobenius import is_sum
 from kb.sylver.knowledge.deduction import Knowledge
 from kb.sylver.position import Position
 
 _MOST_OPTIONS = 48
 _GREATEST_RELATED = 10_000
 _MOST_PARENTS = 12
+_SMALL, _MOST_REPEATED = 12, 4
 
 
 def best_move(answer: Answer) -> int:
@@ -25,10 +28,32 @@ def best_move(answer: Answer) -> int:
         return answer.first_open
     named = answer.generators or ()
     if answer.gcd != 1:
+        # A small move leaves a position whose winning moves can be found, so that advice goes on.
+        if named[-1] > _SMALL:
+            return next(move for move in count(4) if math.gcd(move, answer.gcd) == 1)
         return named[-1] - 1  # no multiple of g, so it is legal and leaves g = 1
     # t eliminates nothing but itself.
     t = answer.frobenius
     return t if t is not None and t < 10**limits.DIGITS else named[0] - 1
+
+
+def as_sum(number: int, named: tuple[int, ...]) -> str:
+    """A sum of the numbers named that equals an illegal move.
+
+    >>> as_sum(8, (4, 5)), as_sum(105, (4, 5, 11))
+    ('4 + 4', '25 × 4 + 5')
+    """
+    terms = []
+    for each in named:
+        # If k copies can be taken away and leave a sum, so can fewer.
+        least, most = 0, number // each
+        while least < most:
+            k = (least + most + 1) // 2
+            rest = number - k * each
+            least, most = (k, most) if not rest or is_sum(rest, named) else (least, k - 1)
+        number -= least * each
+        terms += [str(each)] * least if least <= _MOST_REPEATED else [f"{least} × {each}"]
+    return " + ".join(terms)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The notation of a Sylver Coinage position: reading its numbers, and writing its label."""
 
+import hashlib
 import re
 from collections.abc import Iterable
 from itertools import pairwise
@@ -188,3 +189,18 @@ def _move(entry: Entry) -> int:
     else:
         fault = "is not a number; a move is a positive integer, written in digits"
     raise BadInput(f"{located(entry)} {fault}")
+
+
+_LONGEST_NAME = 100
+
+
+def name_of(position: str) -> str:
+    """Return the stem of the file names for the position with this label.
+
+    >>> name_of("{16,23,36}"), name_of("{}")
+    ('sylver-16-23-36', 'sylver-empty')
+    """
+    numbers = position[1:-1].replace(",", "-") or "empty"
+    if len(numbers) > _LONGEST_NAME:
+        numbers = f"{numbers[:40]}-x{hashlib.sha256(position.encode()).hexdigest()[:32]}"
+    return f"sylver-{numbers}"

@@ -1,16 +1,22 @@
 """A position, an answer or a ledger in words: for a terminal and a notebook, and in LaTeX."""
 
+import re
 from contextlib import suppress
 from functools import partial
 
 from kb.core.basis import Basis
 from kb.core.errors import OverBudget
-from kb.sylver.answer import Answer, CampaignReplies, Family, Replies
+from kb.sylver import cited
+from kb.sylver.answer import Answer, CampaignReplies, Family, Proof, Replies, Reply
 from kb.sylver.compute import computation
+from kb.sylver.knowledge import shipped
 from kb.sylver.position import Position
+from kb.text.latex import escaped
 from kb.text.report import Facts, Math, Report, Table, basis_row, verdict
 
-_MOST_OPEN, _ROWS_A_PAGE = 20, 36
+_MOST_OPEN, _MOST_CREDITED = 20, 6
+# Three blocks of so many rows fill the width of an article, and leave room in a float for notes.
+_BLOCKS_A_LINE, _ROWS_A_BLOCK = 3, 34
 _KINDS = {"stored": "stored", "computed": "search", "theorem": "theorem", "unknown": ""}
 
 _Rows = list[tuple[str, object]]
@@ -47,11 +53,78 @@ def _verdicts(answer: Answer) -> _Rows:
         rows.append(("assumes", f"the cited results on {' '.join(basis.assumes)}"))
     if basis.book:
         rows.append(("book", f"the entries {' '.join(basis.book)}"))
+    if basis.solves:
+        rows.append(("your results", " ".join(basis.solves)))
+    rows += credits(answer)
     if answer.first_open:
         rows.append(("first open", answer.first_open))
     if answer.probably:
         rows.append(("probably", f"{answer.probably}, in the glossary's sense, which is no proof"))
     return rows
+
+
+def credits(answer: Answer) -> _Rows:
+    """Who proved and published the answer, and the entries of the book that it uses."""
+    rows: _Rows = [("published by", answer.published)] if answer.published else []
+    if proof := answer.proof:
+        command = f"; cgtkb certificate {answer.position and answer.position[1:-1]} writes it"
+        rows.append(("proved by", proved(proof) + command * proof.certificate))
+    for label, entry in entries_used(answer)[:_MOST_CREDITED]:
+        source = f"; published by {entry.published}" if entry.published else ""
+        rows.append((label, f"proved by {proved(entry)}{source}"))
+    return rows
+
+
+def entries_used(answer: Answer) -> list[tuple[str, Proof]]:
+    """The entries of the book that an answer uses, but for its position's own."""
+    others = (label for label in answer.basis.book if label != answer.position)
+    return [(label, proof) for label in others if (proof := shipped.proof(label))]
+
+
+def proved(proof: Proof) -> str:
+    """Who proved a result, and whether that was checked.
+
+    >>> proved(Proof("cgtkb", None, "independent", None, True))
+    'cgtkb, with a certificate that was checked independently of the solver'
+    """
+    when = f" on {proof.proved_at[:10]}" if proof.proved_at else ""
+    if proof.checked:
+        how = "a certificate that was checked independently of the solver"
+    else:
+        how = (
+            "a certificate of which no check is recorded" if proof.certificate else "no certificate"
+        )
+    return f"{proof.proved_by}{when}, with {how}"
+
+
+def sources(ledger: Replies) -> dict[str, int]:
+    """Each publication that a ledger credits or assumes, with a number to refer to it by."""
+    found = dict.fromkeys(source for each in ledger.replies for source in _sources_of(each))
+    return {source: number for number, source in enumerate(found, 1)}
+
+
+def _sources_of(reply: Reply) -> list[str]:
+    assumed = (cited.results().get(name) for name in reply.basis.assumes)
+    found = [reply.published, *(each.source for each in assumed if each)]
+    return list(
+        dict.fromkeys(each for source in filter(None, found) for each in source.split("; also "))
+    )
+
+
+def references(reply: Reply, numbers: dict[str, int]) -> str:
+    """The numbers of a row's publications, as in ` [1,3]`."""
+    listed = sorted(numbers[source] for source in _sources_of(reply))
+    return f" [{','.join(map(str, listed))}]" if listed else ""
+
+
+def book_note(ledger: Replies) -> str:
+    """Who proved the entries of the book that a ledger uses, and whether they were checked."""
+    proofs = {label: shipped.proof(label) for e in ledger.replies for label in e.basis.book}
+    if not proofs:
+        return ""
+    unchecked = [label for label, proof in proofs.items() if not (proof and proof.checked)]
+    but = f", except for {' '.join(unchecked)}" if unchecked else ""
+    return f"cgtkb proved the results of its book, and checked a certificate of each{but}."
 
 
 def _invariants(answer: Answer, math: Math) -> _Rows:
@@ -92,15 +165,26 @@ def _ledger(ledger: Replies, math: Math) -> list[str | Table]:
     if ledger.first_open:
         parts.append(f"Its first open move is {ledger.first_open:,}.")
     parts += (f"{sentence(family)}: {family.basis.detail}." for family in ledger.families)
+    numbers = sources(ledger)
     if rows := [
-        (str(e.move), math(e.leaves, "position"), e.status, str(e.answer or ""), how(e.basis))
+        (
+            str(e.move),
+            math(e.leaves, "position"),
+            e.status,
+            str(e.answer or ""),
+            how(e.basis) + references(e, numbers),
+        )
         for e in ledger.replies
     ]:
         parts.append(Table(("move", "leaves", "status", "answer", "known by"), rows))
+    parts += filter(None, [book_note(ledger)])
+    parts += (f"[{number}] Published by {source}" for source, number in numbers.items())
     if isinstance(ledger, CampaignReplies):
         if ledger.stopped:
             left = sum(each.status == "open" for each in ledger.replies)
-            parts.append(f"\nMoves left open: {left:,}. It ended because {ledger.stopped}.")
+            bare = sum(each.status == "loses" and not each.answer for each in ledger.replies)
+            counts = f"Moves left open: {left:,}." + f" With no answer: {bare:,}." * bool(bare)
+            parts.append(f"\n{counts} It ended because {ledger.stopped}.")
         if tries := [(str(each.move), str(each)) for each in ledger.next_tries]:
             parts.append(Table(("move", "next try"), tries))
     return parts
@@ -127,28 +211,50 @@ def sentence(family: Family) -> str:
 
 
 def latex(ledger: Replies) -> str:
-    """The ledger as a LaTeX table. A move that loses by a theorem and has no answer is left out.
+    """The ledger as LaTeX that needs no package. Up to the move 100 it fits in a float.
 
-    A long table is set in parts, one under another, so that it needs no package. Raises OverBudget
-    for a ledger that was not finished, since an empty table would say that there are no moves.
+    A long table is set small, in blocks side by side. Raises OverBudget for a ledger that was not
+    finished, since an empty table would say that there are no moves.
     """
     if ledger.position is None:
         raise OverBudget(f"the moves could not be listed: {ledger.basis.detail}")
+    numbers = sources(ledger)
     rows = [
-        rf"{each.move} & {each.status} & {each.answer or ''} & {_braces(how(each.basis))} \\"
-        for each in ledger.replies
-        if each.answer or each.status != "loses" or each.basis.kind != "theorem"
+        rf"{e.move} & {e.status} & {e.answer or ''} & {_word(e.basis)}{references(e, numbers)} \\"
+        for e in ledger.replies
     ]
-    notes = [f"{sentence(each)} ({_braces(how(each.basis))})." for each in ledger.families]
-    if len(rows) < len(ledger.replies):
-        notes.append(f"Each legal move up to {ledger.up_to} that is not listed loses by a theorem.")
+    notes = [f"{sentence(each)} ({_word(each.basis)})." for each in ledger.families]
     if ledger.first_open:
         notes.append(f"The first open move is {ledger.first_open}.")
-    lines = [f"Moves in {_braces(ledger.position or 'the position')}.", *notes]
-    for start in range(0, len(rows), _ROWS_A_PAGE):
-        lines += ["", r"\begin{tabular}{rlrl}", r"\hline", r"move & status & answer & known by \\"]
-        lines += [r"\hline", *rows[start : start + _ROWS_A_PAGE], r"\hline", r"\end{tabular}"]
+    lines = [f"Moves in {_braces(ledger.position)}.", *notes, ""]
+    is_long = len(rows) > _ROWS_A_BLOCK
+    lines.append(r"\begingroup\raggedright" + r"\scriptsize\setlength{\tabcolsep}{1.5pt}" * is_long)
+    blocks = [_tabular(part) for part in _cut(rows, _ROWS_A_BLOCK)]
+    for part in _cut(blocks, _BLOCKS_A_LINE):
+        lines.append(r"\makebox[\linewidth]{" + "\\hspace{6pt}%\n".join(part) + r"\hfill}\par")
+    credited = [_braces(book_note(ledger))]
+    if any(each.basis.assumes for each in ledger.replies):
+        credited.append("A row marked cited rests on its sources' word.")
+    credited += ["Published by:"] * bool(numbers)
+    for source, number in numbers.items():
+        credited.append(
+            f"[{number}]~{escaped(re.sub(r'(, as listed in)? https?://[^ ]+', '', source))}."
+        )
+    lines += ["", r"\smallskip\relax", *filter(None, credited), r"\par\endgroup"]
     return "\n".join(lines) + "\n"
+
+
+def _cut(items: list[str], size: int) -> list[list[str]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def _tabular(rows: list[str]) -> str:
+    head = [r"\begin{tabular}[t]{@{}rlrl@{}}", r"\hline", r"move & status & answer & by \\"]
+    return "\n".join([*head, r"\hline", *rows, r"\hline", r"\end{tabular}"])
+
+
+def _word(basis: Basis) -> str:
+    return "cited" if basis.assumes else "book" if basis.book else _KINDS.get(basis.kind, "")
 
 
 def _braces(text: str) -> str:

@@ -35,6 +35,7 @@ from kb.sylver.notation import parse_numbers
 from kb.sylver.position import Position
 from kb.sylver.stored import built, derived, replies, sources, user_results
 from kb.sylver.stored.answers import stored
+from kb.sylver.stored.credit import credited
 from kb.text.flags import truth
 
 if TYPE_CHECKING:
@@ -120,7 +121,8 @@ def _joined(store: Store, texts: Sequence[str]) -> Joined:
 
 def _compute(store: Store, question: Question, seconds: float) -> Answer:
     knowledge = sources.knowledge(store, citations=question.citations, book=question.book)
-    return compute(question.numbers, seconds, knowledge)
+    answer = compute(question.numbers, seconds, knowledge)
+    return credited(answer, store.folder, book=question.book)
 
 
 def _unfinished(question: Question, reason: str) -> Answer:
@@ -129,7 +131,8 @@ def _unfinished(question: Question, reason: str) -> Answer:
         return unfinished(question.numbers, reason)
     knowledge = shipped.knowledge(citations=question.citations, book=question.book)
     done = work_out(question.numbers, 0, knowledge)
-    return replace(done, stop=Stop("limit", reason)).with_known_facts(knowledge)
+    answer = replace(done, stop=Stop("limit", reason)).with_known_facts(knowledge)
+    return credited(answer, book=question.book)
 
 
 _SOURCES = (

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from kb.core.budget import budget, now
 from kb.core.errors import Error, NotBuilt, OverBudget
+from kb.own_results import Step
 from kb.query import derived_tables
 from kb.registry import DERIVED_TABLES, SUBJECT_OF_DATASET
 from kb.store.datasets import Coverage, DatasetFile, Missing, Store, host
@@ -16,6 +17,7 @@ from loaders.loader import BuildFailed, loader_for
 from loaders.runner import staging
 
 _MOST_NAMED = 5
+_MEMORY = 4 << 30
 
 
 @dataclass
@@ -63,7 +65,20 @@ def verify(
                 if table in rechecks:
                     with budget(seconds if rechecks[table].by_solver else math.inf, now()):
                         _recheck(rows, rechecks[table], report)
+                own = SUBJECT_OF_DATASET[dataset].own_results
+                if own and table in own.listed_by:
+                    with budget(seconds, now()):
+                        _prove_again(list(own.prove(folder, _MEMORY)), report)
             yield report
+
+
+def _prove_again(steps: list[Step], report: Report) -> None:
+    report.faults += [f"{each.part}: {each.detail}" for each in steps if each.status == "failed"]
+    if steps:
+        proved, left = sum(each.proved for each in steps), sum(each.left for each in steps)
+        report.checked += (
+            f"; of the kept results, {proved:,} proved again, and {left:,} beyond the budget"
+        )
 
 
 def _faults_of_records(folder: Path, file: DatasetFile) -> list[str]:

@@ -19,6 +19,10 @@ from kb.registry import DATASETS, LOOKUPS
 from kb.store import build_progress
 from kb.store.datasets import Missing
 from kb.subject import Parameter
+from kb.sylver.certificates import files
+from kb.sylver.knowledge.deduction import deducing
+from kb.sylver.position import Position
+from kb.sylver.stored import credit
 from kb.text import jsontext
 from service.api import openapi
 from service.api.lookups import look_up, shortcut
@@ -98,7 +102,7 @@ def routes() -> list[Route]:
     """The table of routes."""
     page = openapi.schema(Page)
     page["properties"]["rows"] = {"type": "array", "items": {"type": "array"}}
-    files = tuple(each.media_type for each in FORMATS.values())
+    media = tuple(each.media_type for each in FORMATS.values())
     both, anything = ("GET", "POST"), {"type": "object"}
     lookups = [
         Route(
@@ -114,6 +118,13 @@ def routes() -> list[Route]:
     return [
         *lookups,
         Route(
+            f"{PREFIX}/sylver/certificate",
+            "The proof of a position in the book, or of a certified solve, for cgtkb check.",
+            _certificate,
+            anything,
+            (Parameter("position", "the numbers named so far", "16,26,88"),),
+        ),
+        Route(
             f"{PREFIX}/sql",
             "The first rows of a query.",
             _sql,
@@ -127,7 +138,7 @@ def routes() -> list[Route]:
             _export,
             parameters=(_SQL, _DIALECT, *_FORMAT),
             methods=both,
-            files=files,
+            files=media,
         ),
         Route(
             f"{PREFIX}/batch/<subject>",
@@ -148,7 +159,7 @@ def routes() -> list[Route]:
             _saved_query,
             {"anyOf": [page, {"type": "array"}]},
             (_LIMIT, *_FORMAT),
-            files=files,
+            files=media,
             choices=tuple(saved_queries()),
         ),
         Route(
@@ -157,7 +168,7 @@ def routes() -> list[Route]:
             lambda backend, name: _saved_query(backend, f"own/{name}"),
             {"anyOf": [page, {"type": "array"}]},
             (_LIMIT, *_FORMAT),
-            files=files,
+            files=media,
         ),
         Route(
             f"{PREFIX}/claims",
@@ -179,6 +190,15 @@ def routes() -> list[Route]:
 
 def _json(body: object) -> Response:
     return responses.json(jsontext.dumps(body))
+
+
+def _certificate(backend: Backend) -> Response:
+    numbers = LOOKUPS["sylver"].question(arguments.read()).numbers
+    with deducing(numbers):
+        position = Position.of(*numbers)
+    response = responses.json(files.as_text(credit.certificate(backend.store.folder, position)))
+    response.headers.set("Content-Disposition", "attachment", filename=credit.file_name(position))
+    return response
 
 
 def _sql(backend: Backend) -> Response:

@@ -20,6 +20,7 @@ _MODULES = {
     "status": "building",
     "verify": "verifying",
     "solve": "solving",
+    "certificate": "solving",
     "check": "solving",
     "sql": "queries",
     "export": "queries",

@@ -1,5 +1,6 @@
 """The commands `solve` and `check`, for Sylver Coinage."""
 
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,11 +11,15 @@ import click
 
 from kb.core.budget import Stop, budget, checked_seconds, now
 from kb.core.errors import OverBudget
+from kb.store.folder import locate, output_path
+from kb.sylver.certificates import files
 from kb.sylver.certificates.check.result import Checked, Rejected
+from kb.sylver.knowledge.deduction import deducing
 from kb.sylver.notation import parse_numbers
 from kb.sylver.position import Position
 from kb.sylver.search.checkpoint import Checkpoint
 from kb.sylver.search.session import SearchSession, working_in
+from kb.sylver.stored import credit
 from kb.sylver.subject import SUBJECT
 from kb.text import jsontext
 from service.cli import options
@@ -73,7 +78,8 @@ def solve(
         print(jsontext.dumps(result))
     elif result:
         print_report(SUBJECT, result)
-    sys.exit(_INTERRUPTED if report.interrupted else int(report.failed))
+    if report.interrupted or report.failed:
+        sys.exit(_INTERRUPTED if report.interrupted else 1)
 
 
 def _describe(checkpoint: Checkpoint) -> None:
@@ -88,6 +94,24 @@ def _describe(checkpoint: Checkpoint) -> None:
             f"Solve it again to go on from the checkpoint in {checkpoint.folder} "
             f"({size / 2**20:,.1f} MB), or delete that."
         )
+
+
+@click.command(cls=options.FreeText)
+@click.argument("position", nargs=-1, required=True, help="The numbers named, as in 16 26 88.")
+@click.option(
+    "--out", type=options.PATH, metavar="FILE", help="Where to write it; by default, to the screen."
+)
+@options.folder
+def certificate(position: tuple[str, ...], out: Path | None, folder: Path | None) -> None:
+    """Write the proof of a position in the book, or of a certified solve, as one file."""
+    with reporting_errors(False):
+        with deducing(numbers := parse_numbers(" ".join(position))):
+            whole = credit.certificate(locate(folder), Position.of(*numbers))
+        if out is None or str(out) == "-":
+            print(files.as_text(whole), end="")
+        else:
+            files.write(output_path(files.destination(out), folder), whole)
+            note(f"To check it: cgtkb check {shlex.quote(str(out))}")
 
 
 @click.command()

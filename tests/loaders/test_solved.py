@@ -11,11 +11,10 @@ import kb
 from kb.store.datasets import Store
 from kb.sylver import Position, cited, lookup, solve
 from kb.sylver.certificates.check import replay
-from kb.sylver.stored import user_results
 from loaders.loader import BuildFailed, loader_for
 from loaders.runner.build import build
 from loaders.solved import rows
-from tests import definitions
+from tests import definitions, keeping
 
 LOADER = loader_for("solved")
 
@@ -131,7 +130,7 @@ def test_the_service_computes_without_citations_in_a_worker(client):
 def test_a_users_solve_is_served_before_a_citation(tiny, tmp_path):
     (tmp_path / "solved.duckdb").write_bytes((tiny / "solved.duckdb").read_bytes())
     assert lookup("6 44 82", folder=tmp_path).basis.assumes == ("{6,44,82}",)
-    user_results.keep(tmp_path, solve("6 44 82", budget=60, citations=False, book=False))
+    keeping.keep(tmp_path, solve("6 44 82", budget=60, citations=False, book=False))
     answer = lookup("6 44 82", folder=tmp_path, budget=0)
     assert (answer.winning_moves_complete, answer.basis.assumes) == (True, ())
     assert "sylver_solves" in answer.basis.detail

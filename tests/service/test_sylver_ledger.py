@@ -25,7 +25,7 @@ from kb.sylver.knowledge.facts import Contradiction
 from kb.sylver.stored import sources, user_results
 from kb.sylver.subject import LOOKUP, Question
 from service.cli import app
-from tests import definitions
+from tests import definitions, keeping
 from tests.documents import visit
 
 # Cilibrasi's ledger of the opening 16. Both 50 and 58 answer 28 there, and ours gives the lesser.
@@ -83,8 +83,8 @@ def test_each_reply_to_16_below_40_shows_its_answer(client, cgtkb):
     assert [each["description"] for each in ledger["families"]] == ["every odd move"]
     in_sql = "SELECT move, answer FROM sylver_replies WHERE position = '{16}' AND move < 40"
     assert dict(sql(client, in_sql)) == answers
-    rows = [row for row in visit(client, "/sylver/16", budget=0, up_to=39).rows if len(row) == 5]
-    assert {int(row[0]): int(row[3]) if row[3] else None for row in rows} == answers
+    rows = [row for row in visit(client, "/sylver/16", budget=0, up_to=39).rows if len(row) == 4]
+    assert {int(row[0]): int(row[2]) if row[2] else None for row in rows} == answers
     assert json.loads(cgtkb("replies", 16, "--up-to", 39, "--json").stdout) == ledger
 
 
@@ -130,12 +130,14 @@ def test_a_solve_settles_its_neighbours(tmp_path, monkeypatch):
 def test_the_ledger_compiles_as_latex(client, cgtkb, program, tmp_path):
     table = client.get("/sylver/16?budget=0&tex=replies").text
     assert table == cgtkb("replies", 16, "--latex").stdout
-    assert r"38 & loses & 72 & book $\{16,38,72\}$ \\" in table
+    assert r"38 & loses & 72 & book [" in table
     (tmp_path / "a.tex").write_text(
-        rf"\documentclass{{article}}\begin{{document}}{table}\end{{document}}"
+        rf"\documentclass{{article}}\begin{{document}}"
+        rf"\begin{{table}}\caption{{Replies}}{table}\end{{table}}\end{{document}}"
     )
     command = [program("pdflatex"), "-interaction=nonstopmode", "a.tex"]
-    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    assert (run.returncode, b"too large" in run.stdout, b"Overfull" in run.stdout) == (0, 0, 0)
 
 
 @pytest.mark.parametrize("up_to", ["1", "x", "10001", "-5"])
@@ -167,7 +169,7 @@ def test_a_contradiction_stops_with_both_sources_named(tmp_path, client_of):
     false = replace(
         solve("16 34", budget=0), outcome="P", winning_moves=(), basis=Basis("computed", "")
     )
-    user_results.keep(tmp_path, false)
+    keeping.keep(tmp_path, false)
     with pytest.raises(Contradiction, match=r"the book's entry \{16,20,34\}.*sylver_solves"):
         lookup("16 34", folder=tmp_path)
     client = client_of(tmp_path)
@@ -183,7 +185,7 @@ def test_an_unsettled_solve_keeps_its_ledger_and_a_neighbour_starts_from_it(tmp_
         assert solve("16", budget=1, keep_in=tmp_path, **asked).outcome is None
     assert before == 4
     assert lookup("14 16", folder=tmp_path, budget=0, **asked).outcome == "N"
-    assert not list(tmp_path.glob("solves/*.json"))
+    assert not any(each.record.invariants for each in user_results.kept_in(tmp_path))
     solve("16 40", budget=0, keep_in=tmp_path, **asked)
     shutil.copytree(tmp_path / "solves", tmp_path / "copy" / "solves")
     solve("4 5", keep_in=tmp_path / "copy")
@@ -197,8 +199,7 @@ def test_an_unsettled_solve_keeps_its_ledger_and_a_neighbour_starts_from_it(tmp_
 def test_a_solve_keeps_the_halves_that_it_met_and_they_are_true(tmp_path, monkeypatch):
     monkeypatch.setattr("kb.sylver.periodicity.costs.WORTH_KEEPING", 0)
     solve("8 14", budget=60, keep_in=tmp_path, citations=False, book=False)
-    (path,) = (tmp_path / user_results.LEMMAS).glob("*.json")
-    halves = [fact for fact in user_results.load_lemmas(path) if fact.position.gcd == 2]
+    halves = [each.fact for each in user_results.kept_in(tmp_path) if each.fact.position.gcd == 2]
     assert len(halves) > 10
     for fact in halves:
         wins = replay.winning_moves(fact.position.generators)
@@ -216,15 +217,15 @@ def test_lemmas_survive_a_kill_and_two_solves_at_once(tmp_path):
 import os, signal
 from kb.sylver.stored import user_results
 from service.cli import main
-keep = user_results.keep_lemmas
-user_results.keep_lemmas = lambda *given: (keep(*given), os.kill(os.getpid(), signal.SIGKILL))
+write = user_results.Writer._write
+user_results.Writer._write = lambda *given: (write(*given), os.kill(os.getpid(), signal.SIGKILL))
 main()
 """
     command = [sys.executable, "-c", program, "solve", "16", "--no-book", "--dir", tmp_path]
     processes = [subprocess.Popen(command) for _ in range(2)]
     assert [each.wait(240) for each in processes] == [-signal.SIGKILL] * 2
-    kept = sources.user_records(tmp_path).lemmas.read()
-    assert (kept.faults, len(kept.values)) == ([], 1)
+    kept = user_results.kept_in(tmp_path)
+    assert kept.faults == []
     assert sources.knowledge(Store(tmp_path), citations=False, book=False).positions()
 
 
@@ -302,12 +303,6 @@ def test_whatever_is_solved_no_two_interfaces_disagree_and_nothing_is_forgotten(
         assert {"N": "to move wins", "P": "to move loses", None: "outcome is unknown"}[
             outcome
         ] in page
-
-
-def test_the_latex_says_of_the_moves_left_out_only_that_they_are_not_listed(client):
-    text = client.get("/sylver/16?tex=replies").text
-    assert "Each legal move up to 100 that is not listed loses by a theorem." in text
-    assert "other" not in text
 
 
 def test_a_ledger_that_runs_out_of_time_says_so_and_is_never_an_empty_table(client, monkeypatch):

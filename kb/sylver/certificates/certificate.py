@@ -8,6 +8,7 @@
 """
 
 from collections.abc import Collection
+from functools import cache
 from typing import TYPE_CHECKING
 
 from kb.core.errors import BadInput, OverBudget, TooLarge, quoted
@@ -16,7 +17,7 @@ from kb.sylver.answer import Answer
 from kb.sylver.certificates import closed_set
 from kb.sylver.certificates.check.closed_set import check as check_closed_set
 from kb.sylver.certificates.check.result import Checked, Rejected, Resolve
-from kb.sylver.certificates.files import FORMAT, VERSION, Certificate
+from kb.sylver.certificates.files import FORMAT, Certificate
 from kb.sylver.periodicity import costs
 from kb.sylver.position import Position
 from kb.sylver.search import session
@@ -30,12 +31,17 @@ def certify(
     answer: Answer,
     prover: "Prover | None" = None,
     references: Collection[Position] | None = None,
+    *,
+    checked: bool | None = None,
 ) -> Certificate:
     """A certificate for the answer, made within the current budget.
 
     It cites published results only if the answer does. What the `prover` of the answer holds is not
     proved again. Given `references`, P-positions that have certificates, it may rest on those, and
     it holds no closed set, so that it is small.
+
+    A step for a large search only states its result. So a certificate is `checked` before it is
+    returned if it took a result from the user's kept ones, as by default the answer's basis tells.
     """
     if answer.outcome is None:
         raise OverBudget("the outcome is unknown")
@@ -49,14 +55,17 @@ def certify(
     else:
         complete = answer.winning_moves_complete
         proof = closed_set.certify(position, answer.winning_moves, complete=complete)
-    return {
+    certificate = {
         "format": FORMAT,
-        "version": VERSION if is_tree else 1,
+        "version": 2 if is_tree else 1,
         "written_by": f"cgtkb {__version__}",
         "position": position.label,
         "outcome": answer.outcome,
         "proof": proof,
     }
+    if answer.basis.solves if checked is None else checked:
+        check(certificate)
+    return certificate
 
 
 def check(certificate: Certificate, resolve: Resolve | None = None) -> tuple[Position, Checked]:
@@ -73,6 +82,8 @@ def check(certificate: Certificate, resolve: Resolve | None = None) -> tuple[Pos
     if (claimed := certificate.get("outcome")) not in ("N", "P"):
         raise Rejected(f"the certificate's outcome is {quoted(str(claimed))}, and not N or P")
     proof = certificate.get("proof")
+    if "includes" in certificate:
+        resolve = _among(certificate["includes"], resolve)
     if position.gcd != 1 or (isinstance(proof, dict) and "steps" in proof):
         checked = check_tree(position, proof, resolve)
     else:
@@ -80,6 +91,25 @@ def check(certificate: Certificate, resolve: Resolve | None = None) -> tuple[Pos
     if checked.outcome != claimed:
         raise Rejected(f"{position} is claimed to be {claimed}, and proved to be {checked.outcome}")
     return position, checked
+
+
+def _among(included: object, otherwise: Resolve | None) -> Resolve:
+    """A resolver that looks first among the included certificates, and checks each once."""
+    if not isinstance(included, dict):
+        raise Rejected("includes must be an object, with a certificate for each label")
+
+    @cache
+    def resolve(label: str) -> Checked | None:
+        if label not in included:
+            return otherwise(label) if otherwise else None
+        if not isinstance(part := included[label], dict) or part.get("position") != label:
+            raise Rejected(f"what it includes for {label} is no certificate of that position")
+        try:
+            return check(part, resolve)[1]
+        except Rejected as error:
+            raise Rejected(f"it rests on {label}, and there: {error}") from None
+
+    return resolve
 
 
 def check_tree(position: Position, part: object, resolve: Resolve | None = None) -> Checked:

@@ -15,7 +15,7 @@ from kb.core.errors import BadInput, TooLarge, quoted
 from kb.text import encoding
 
 FORMAT = "cgtkb Sylver Coinage certificate"
-VERSION = 2
+VERSION = 3
 
 _GZIP = b"\x1f\x8b"
 _PIECE = 1 << 20
@@ -44,6 +44,16 @@ def write(path: Path, certificate: Certificate) -> None:
     """Write a certificate atomically, with a line for each member; gzipped if it ends in .gz."""
     pieces = (text.encode() for text in _pieces(certificate))
     write_whole(path, _compressed(pieces) if path.suffix.lower() == ".gz" else pieces)
+
+
+def as_text(certificate: Certificate) -> str:
+    """The text that `write` writes."""
+    return "".join(_pieces(certificate))
+
+
+def compressed(certificate: Certificate) -> bytes:
+    """That text, gzipped."""
+    return b"".join(_compressed(text.encode() for text in _pieces(certificate)))
 
 
 def read(path: Path, limit: int) -> Certificate:

@@ -20,7 +20,7 @@ from kb.sylver import theorems
 from kb.sylver.answer import Answer, OpenMove
 from kb.sylver.compute import explain, finite
 from kb.sylver.knowledge.deduction import Knowledge, Known, deducing, is_small
-from kb.sylver.knowledge.facts import Fact, Grounds
+from kb.sylver.knowledge.facts import EVERY, Fact, Grounds
 from kb.sylver.knowledge.ledger import Ledger
 from kb.sylver.periodicity import costs
 from kb.sylver.position import Position
@@ -125,11 +125,24 @@ def _list_open_moves(answer: Answer, ledger: Ledger) -> Grounds:
     ]
     if len(listed) > explain.MOST_OPEN:
         above = listed[explain.MOST_OPEN].move - 1
-    answer.open_moves, answer.open_above = tuple(listed[: explain.MOST_OPEN]), above
+    listed = listed[: explain.MOST_OPEN]
+    if is_small(answer.generators or ()):
+        listed = [_as_known(each, ledger.option(each.move)) for each in listed]
+    answer.open_moves, answer.open_above = tuple(listed), above
     why = f"no winning move was found, and {explain.doubts(len(answer.open_moves), above)}"
     settled = [each for each in entries if each.status == "loses"]
     used = [fact.basis for fact in ledger.known.facts] + [ledger.basis(e.move) for e in settled]
     return Grounds(Basis("unknown", why), tuple(used))
+
+
+def _as_known(move: OpenMove, option: Ledger) -> OpenMove:
+    """An open move, described by all that is known of its option, and not by one search alone."""
+    if (first := option.first_open) is None:
+        return move
+    followed = [each.odd_to for each in option.known.facts if each.odd_to != EVERY]
+    searched_to = move.searched_to and max([move.searched_to, *followed])
+    detail = f"no winning move is known, and every move below {first:,} loses"
+    return replace(move, searched_to=searched_to, detail=detail)
 
 
 # What is cheap is filled in however small the budget.

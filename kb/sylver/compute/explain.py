@@ -19,10 +19,10 @@ def write(node: ProofNode, answer: Answer, assumed: Knowledge | None = None) -> 
     reading = WithCitations(assumed)
     found, moves = reading.outcome(node), reading.wins(node)
     is_complete = found.outcome == "P" or node.is_complete
-    used = [reading.book_of_move(node, move) for move in moves]
+    used = [reading.uses_of_move(node, move) for move in moves]
     if is_complete or not found.outcome:
-        used.append(reading.book_of_moves(node))
-    book = tuple(sorted(frozenset().union(*used)))
+        used.append(reading.uses_of_moves(node))
+    uses = frozenset().union(*used)
     answer.outcome, answer.winning_moves = found.outcome, tuple(moves)
     answer.winning_moves_complete = is_complete
     answer.probably = answer.open_moves = answer.open_above = None
@@ -37,7 +37,8 @@ def write(node: ProofNode, answer: Answer, assumed: Knowledge | None = None) -> 
     else:
         why = _why_n(node, min(moves)) if moves else _why_p(node)
         kind, why = "computed", why + ", if the cited results hold" * bool(assumes)
-    answer.basis = Basis(kind, why + "; this uses the book" * bool(book), assumes, book)
+    why += "; this uses the book" * any(source == "book" for source, _ in uses)
+    answer.basis = Basis(kind, why, assumes).using(uses)
 
 
 def probably(node: ProofNode) -> Literal["N", "P"] | None:

@@ -23,6 +23,7 @@ from kb.sylver.knowledge.facts import (
     Grounds,
     Outcome,
     derived,
+    rank,
 )
 from kb.sylver.knowledge.index import FactIndex
 from kb.sylver.position import Position
@@ -83,7 +84,7 @@ class Knowledge:
         book: bool = True,
     ) -> None:
         self.citations, self.book = citations, book
-        self._indexes, self._tables = [each for each in indexes if each.entries], tables
+        self._indexes, self._tables = [each for each in indexes if each.facts], tables
         self._remembered: dict[Hashable, Any] = {}
 
     def __bool__(self) -> bool:
@@ -94,7 +95,7 @@ class Knowledge:
         """The part that needs no citation."""
         if not self.citations:
             return self
-        kept = [each for each in self._indexes if not all(e.assumes for e in each.entries)]
+        kept = [each for each in self._indexes if not all(f.basis.assumes for f in each.facts)]
         return Knowledge(kept, self._tables, citations=False, book=self.book)
 
     def plus(self, facts: Iterable[Fact]) -> "Knowledge":
@@ -104,15 +105,13 @@ class Knowledge:
 
     def positions(self) -> list[Position]:
         """Each position that an indexed fact is about."""
-        named = {each.generators: None for index in self._indexes for each in index.entries}
-        return list(map(Position, named))
+        return list({each.position: None for index in self._indexes for each in index.facts})
 
     def following(self, position: Position) -> list[Fact]:
         """The indexed facts about this position, and about those that play from it can reach."""
-        entries = (each for index in self._indexes for each in index.entries)
+        facts = filter(self._allows, (each for index in self._indexes for each in index.facts))
         numbers = position.generators
-        reached = (e for e in entries if all(is_sum(number, e.generators) for number in numbers))
-        return list(filter(self._allows, (each.fact() for each in reached)))
+        return [f for f in facts if all(is_sum(n, f.position.generators) for n in numbers)]
 
     def of(self, position: Position, *own: Fact) -> Known:
         """What is known of a position, given the caller's `own` facts about it too.
@@ -154,7 +153,7 @@ class Knowledge:
         return _reconciled(position, facts, wins, claims)
 
     def _allows(self, fact: Fact) -> bool:
-        return (self.citations or not fact.basis.assumes) and (self.book or not fact.basis.book)
+        return fact.is_usable(citations=self.citations, book=self.book)
 
     def _stands(self, fact: Fact) -> bool:
         """Whether a fact may be used to settle a neighbour. It may not if a proof refutes it."""
@@ -163,11 +162,6 @@ class Knowledge:
         if not fact.basis.assumes:
             return True
         return self.proved.of(fact.position).outcome in (None, fact.outcome)
-
-
-def rank(basis: Basis) -> tuple[int, bool, bool]:
-    """Return the sort key of a basis. The most trustworthy comes first."""
-    return len(basis.assumes), basis.kind == "cited", bool(basis.book)
 
 
 def is_small(numbers: tuple[int, ...]) -> bool:

@@ -67,6 +67,32 @@ class Fact:
             return True
         return min(move, EVERY) <= self.listed_to and move not in self.open_moves
 
+    def implies(self, other: "Fact") -> bool:
+        """Whether it says all that another fact about its position does."""
+        if other.outcome not in (None, self.outcome):
+            return False
+        if not set(other.winning_moves) <= set(self.winning_moves):
+            return False
+        return self.is_complete or (
+            self.listed_to >= other.listed_to
+            and self.odd_to >= other.odd_to
+            and not any(map(other.loses, self.open_moves))
+        )
+
+    def is_usable(self, *, citations: bool, book: bool) -> bool:
+        """Whether it needs no source but those allowed."""
+        return (citations or not self.basis.assumes) and (book or not self.basis.book)
+
+    def written_into(self, answer: Answer) -> Answer:
+        """A copy of the answer with this outcome, which must be known, and these winning moves."""
+        return replace(
+            answer,
+            outcome=self.outcome,
+            winning_moves=self.winning_moves,
+            winning_moves_complete=self.is_complete,
+            basis=self.basis,
+        )
+
     def p_positions(self) -> list["Fact"]:
         """The P-position that each winning move leaves."""
         return [
@@ -78,6 +104,48 @@ class Fact:
         # A theorem may have given only the outcome, and a search the move.
         kind = "stored" if self.basis.kind == "theorem" else self.basis.kind
         return derived(replace(self.basis, kind=kind), f"{move} wins in {self.position}")
+
+
+def merged(old: Fact, new: Fact) -> Fact:
+    """All that either of two facts about one position says. Raises Contradiction.
+
+    If one says all, the result rests on that alone, and of two such on the more trustworthy.
+    """
+    for one, other in (old, new), (new, old):
+        if (one.outcome, other.outcome) == ("N", "P") or any(map(other.loses, one.winning_moves)):
+            raise Contradiction(
+                f"two results for {old.position} disagree: {_summary(old)}, and {_summary(new)}; "
+                "cgtkb verify tests each"
+            )
+    if whole := [one for one, other in ((old, new), (new, old)) if one.implies(other)]:
+        return min(whole, key=lambda each: rank(each.basis))
+    longer, other = (new, old) if new.listed_to > old.listed_to else (old, new)
+    wins = tuple(sorted({*old.winning_moves, *new.winning_moves}))
+    basis = longer.basis if longer.outcome or not other.outcome else other.basis
+    return replace(
+        longer,
+        basis=basis.using(old.basis.uses | new.basis.uses),
+        outcome=old.outcome or new.outcome,
+        winning_moves=wins,
+        open_moves=tuple(x for x in longer.open_moves if not other.loses(x) and x not in wins),
+        odd_to=max(old.odd_to, new.odd_to),
+    )
+
+
+def combined(old: Answer, new: Answer) -> Answer:
+    """Two answers with an outcome as one: their facts merged, with the invariants of both."""
+    found = {name: value for name, value in vars(new).items() if getattr(old, name) is None}
+    return merged(Fact.of(old), Fact.of(new)).written_into(replace(old, **found))
+
+
+def _summary(fact: Fact) -> str:
+    said = f"{fact.outcome or 'open'} with the winning moves {list(fact.winning_moves)}"
+    return f"{said} ({fact.basis.detail})"
+
+
+def rank(basis: Basis) -> tuple[int, bool, bool]:
+    """Return the sort key of a basis. The most trustworthy comes first."""
+    return len(basis.assumes), basis.kind == "cited", bool(basis.book)
 
 
 def derived(basis: Basis, step: str) -> Basis:
@@ -120,6 +188,7 @@ class Grounds:
         own, every = self.outcome, (self.outcome, *self.moves)
         assumes = tuple(sorted({name for each in every for name in each.assumes}))
         book = tuple(sorted({name for each in every for name in each.book}))
+        solves = tuple(sorted({name for each in every for name in each.solves}))
         is_settled = own.kind != "unknown"
         clauses = [own.detail] if own.detail else []
         if book and not own.book:
@@ -132,4 +201,4 @@ class Grounds:
         if self.left_on_cluster:
             clauses.append(f"the cluster left {self.left_on_cluster:,} of its moves open")
         kind = "stored" if book and is_settled and own.kind != "cited" else own.kind
-        return Basis(kind, "; ".join(clauses), assumes, book)
+        return Basis(kind, "; ".join(clauses), assumes, book, solves)

@@ -5,14 +5,12 @@ representations, the neighbours of a position lie along its own path and just of
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property, reduce
-from typing import NamedTuple
 
-from kb.core.basis import Basis, Kind
 from kb.sylver.frobenius import is_sum
 from kb.sylver.gaps import play
-from kb.sylver.knowledge.facts import Fact, Outcome
+from kb.sylver.knowledge.facts import Fact
 from kb.sylver.position import Position
 
 Numbers = tuple[int, ...]
@@ -37,55 +35,10 @@ class _Sums:
         return not self.legal >> number & 1 if number < _WIDTH else is_sum(number, self.numbers)
 
 
-class Entry(NamedTuple):
-    """A fact as plain values, which load from a file many times faster."""
-
-    generators: Numbers
-    outcome: Outcome | None
-    winning_moves: Numbers
-    listed_to: int
-    open_moves: Numbers
-    odd_to: int
-    kind: Kind
-    detail: str
-    assumes: tuple[str, ...]
-    book: tuple[str, ...]
-
-    @classmethod
-    def of(cls, fact: Fact) -> "Entry":
-        """The entry of a fact."""
-        moves, basis = (
-            (fact.winning_moves, fact.listed_to, fact.open_moves, fact.odd_to),
-            fact.basis,
-        )
-        how = basis.kind, basis.detail, basis.assumes, basis.book
-        return cls(fact.position.generators, fact.outcome, *moves, *how)
-
-    def fact(self) -> Fact:
-        """The fact itself."""
-        basis = Basis(self.kind, self.detail, self.assumes, self.book)
-        losses = self.listed_to, self.open_moves, self.odd_to
-        return Fact(Position(self.generators), self.outcome, self.winning_moves, basis, *losses)
-
-
-class Entries(NamedTuple):
-    """Some facts, and the P-positions that their winning moves leave, the last fact's first."""
-
-    stated: list[Entry]
-    implied: list[Entry]
-
-    @classmethod
-    def of(cls, facts: Iterable[Fact]) -> "Entries":
-        """The entries of these facts."""
-        stated = list(facts)
-        implied = (each for fact in reversed(stated) for each in fact.p_positions())
-        return cls(list(map(Entry.of, stated)), list(map(Entry.of, implied)))
-
-
 class _Trie:
-    """The entries whose generators start with the same `depth` numbers. It grows as it is read."""
+    """The facts whose generators start with the same `depth` numbers. It grows as it is read."""
 
-    def __init__(self, entries: list[Entry], depth: int = 0) -> None:
+    def __init__(self, entries: list[Fact], depth: int = 0) -> None:
         self._entries, self._depth = entries, depth
 
     @cached_property
@@ -93,18 +46,18 @@ class _Trie:
         """The child nodes, by the next generator."""
         depth, groups = self._depth, defaultdict(list)
         for entry in self._entries:
-            if len(entry.generators) > depth:
-                groups[entry.generators[depth]].append(entry)
+            if len(entry.position.generators) > depth:
+                groups[entry.position.generators[depth]].append(entry)
         return {number: _Trie(group, depth + 1) for number, group in groups.items()}
 
     @cached_property
     def facts(self) -> tuple[Fact, ...]:
         """The facts about the position whose generators are exactly this node's."""
-        return tuple(each.fact() for each in self._entries if len(each.generators) == self._depth)
+        return tuple(each for each in self._entries if len(each.position.generators) == self._depth)
 
     @cached_property
     def sums(self) -> _Sums:
-        return reduce(_Sums.plus, self._entries[0].generators[: self._depth], _Sums())
+        return reduce(_Sums.plus, self._entries[0].position.generators[: self._depth], _Sums())
 
     def along(self, numbers: Numbers) -> Iterator[tuple[int, "_Trie"]]:
         """The node after each of the first 0, 1, 2, ... numbers, for as long as there is one."""
@@ -127,30 +80,29 @@ class _Trie:
 
 
 class FactIndex:
-    """Some facts, and the P-positions that their winning moves leave. `then` adds more facts.
+    """Some facts, and the P-positions that their winning moves leave. `implied` may give those.
 
+    >>> from kb.core.basis import Basis
     >>> index = FactIndex([Fact(Position.of(16, 19), "N", (53,), Basis("computed", ""))])
     >>> [(move, str(fact.position)) for move, fact in index.after(Position.of(16, 53))]
     [(19, '{16,19,53}')]
     """
 
-    def __init__(self, facts: Iterable[Fact] = (), then: Sequence[Entries] = ()) -> None:
-        parts = [Entries.of(facts), *then]
+    def __init__(self, facts: Iterable[Fact], implied: Iterable[Fact] | None = None) -> None:
+        stated = list(facts)
+        if implied is None:
+            implied = (each for fact in reversed(stated) for each in fact.p_positions())
         # Very many winning moves may leave one P-position, and one fact says as much as all.
-        implied: dict[object, Entry] = {}
-        for each in (each for part in reversed(parts) for each in part.implied):
-            implied.setdefault((each.generators, each.assumes, each.book), each)
-        self.entries = [*(each for part in parts for each in part.stated), *implied.values()]
-        self._all = _Trie(self.entries)
-        self._p_positions = _Trie([each for each in self.entries if each.outcome == "P"])
+        distinct: dict[object, Fact] = {}
+        for each in implied:
+            basis = each.basis
+            distinct.setdefault((each.position.generators, basis.assumes, basis.book), each)
+        self.facts = [*stated, *distinct.values()]
+        self._all = _Trie(self.facts)
+        self._p_positions = _Trie([each for each in self.facts if each.outcome == "P"])
         self._with_losses = _Trie(
-            [e for e in self.entries if e.outcome == "P" or e.listed_to > 1 or e.odd_to > 1]
+            [e for e in self.facts if e.outcome == "P" or e.listed_to > 1 or e.odd_to > 1]
         )
-
-    @property
-    def facts(self) -> list[Fact]:
-        """Every fact, those that were stated first."""
-        return [each.fact() for each in self.entries]
 
     def about(self, position: Position) -> tuple[Fact, ...]:
         """The facts about the position itself, those that were stated first."""

@@ -12,8 +12,9 @@ from kb.core.basis import Basis
 from kb.core.budget import tick
 from kb.sylver import theorems
 from kb.sylver.answer import Family, Reply
-from kb.sylver.knowledge.deduction import Knowledge, Known, rank
-from kb.sylver.knowledge.facts import EVERY, Fact, Grounds
+from kb.sylver.cited import published
+from kb.sylver.knowledge.deduction import Knowledge, Known
+from kb.sylver.knowledge.facts import EVERY, Fact, Grounds, rank
 from kb.sylver.position import Position
 
 # The search for the first open move ends after this many moves: in {4}, 6 answers every even one.
@@ -90,14 +91,21 @@ class Ledger:
         option, known = self._after(move), self.known
         after = self._knowledge.of(option)
         if won := known.wins.get(move) or (after.basis if after.outcome == "P" else None):
-            return Reply(move, option.label, "wins", None, won)
+            return Reply(move, option.label, "wins", None, won, published(option.label, "P"))
         if (basis := self.basis(move)) is _OPEN:
             return Reply(move, option.label, "open", None, basis)
         answer = min(after.wins, key=lambda each: len(after.wins[each].assumes), default=None)
+        source = published(option.label, "N")
+        if answer and not source:
+            source = published(Position.of(*option.generators, answer).label, "P")
         if answer and not after.wins[answer].assumes:
-            return Reply(move, option.label, "loses", answer, after.wins[answer])
+            return Reply(move, option.label, "loses", answer, after.wins[answer], source)
         grounds = Grounds(basis, (after.wins[answer],) if answer else ())
-        return Reply(move, option.label, "loses", answer, grounds.basis())
+        return Reply(move, option.label, "loses", answer, grounds.basis(), source)
+
+    def option(self, move: int) -> "Ledger":
+        """The ledger of the position that a legal move leaves."""
+        return Ledger(self._knowledge, self._after(move))
 
     def basis(self, move: int) -> Basis:
         """How it is known whether a legal move wins, whatever its answer may be."""

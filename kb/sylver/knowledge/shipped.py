@@ -12,9 +12,11 @@ from kb.core import resources
 from kb.core.atomic import write_whole
 from kb.core.basis import Basis
 from kb.sylver import cited
+from kb.sylver.answer import Proof
 from kb.sylver.knowledge.deduction import Knowledge
 from kb.sylver.knowledge.facts import Fact
 from kb.sylver.knowledge.index import FactIndex
+from kb.sylver.notation import name_of
 from kb.sylver.position import Position
 
 # The book: results that cgtkb has proved, shipped in data/sylver/book.csv.
@@ -45,6 +47,25 @@ class Entry:
 def entries() -> dict[str, Entry]:
     """Every entry of the book that ships, by its position's label."""
     return read(resources.path(FILE))
+
+
+def proof(label: str) -> Proof | None:
+    """Who proved and published an entry of the book, or None if there is no such entry."""
+    if (entry := entries().get(label)) is None:
+        return None
+    published = cited.published(label, entry.outcome)
+    return Proof("cgtkb", None, entry.checked, published, certificate(label) is not None)
+
+
+def certificate(label: str) -> Path | None:
+    """The file of an entry's certificate, if it has one."""
+    return _certificates().get(name_of(label))
+
+
+@cache
+def _certificates() -> dict[str, Path]:
+    paths = resources.path("data/sylver/certificates").iterdir()
+    return {path.name.partition(".")[0]: path for path in paths}
 
 
 def read(path: Path) -> dict[str, Entry]:

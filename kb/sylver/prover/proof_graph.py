@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from kb.core.basis import Basis
+from kb.core.basis import Basis, Use
 from kb.core.budget import now, tick
 from kb.sylver import gaps, theorems
 from kb.sylver.knowledge.deduction import Knowledge, Known
@@ -113,6 +114,7 @@ class ProofNode:
 
 
 Labels = frozenset[str]
+Uses = frozenset[Use]
 
 
 class ConditionalOutcome(NamedTuple):
@@ -128,7 +130,7 @@ class WithCitations:
     def __init__(self, assumed: Knowledge | None = None) -> None:
         self._assumed = assumed
         self._outcomes: dict[ProofNode, ConditionalOutcome] = {}
-        self._book: dict[ProofNode, Labels] = {}
+        self._uses: dict[ProofNode, Uses] = {}
 
     def outcome(self, node: ProofNode) -> ConditionalOutcome:
         """The node's outcome, which assumes nothing if it is proved."""
@@ -154,31 +156,31 @@ class WithCitations:
         known = self._assumed.of(node.position) if self._assumed else None
         return known if known and known.outcome else None
 
-    def book_of_move(self, node: ProofNode, move: int) -> Labels:
-        """The entries of the book that it takes to know whether the move wins."""
+    def uses_of_move(self, node: ProofNode, move: int) -> Uses:
+        """The book's entries and kept results that it takes to know whether the move wins."""
         if move not in node.options or node.is_settled_by_half(move):
             return frozenset()
-        return self._book_of(node.options[move])
+        return self._uses_of(node.options[move])
 
-    def book_of_moves(self, node: ProofNode) -> Labels:
-        """The entries of the book that all the settled moves rest on."""
-        return frozenset().union(*(self.book_of_move(node, move) for move in node.options))
+    def uses_of_moves(self, node: ProofNode) -> Uses:
+        """The book's entries and kept results that all the settled moves rest on."""
+        return frozenset().union(*(self.uses_of_move(node, move) for move in node.options))
 
-    def _book_of(self, node: ProofNode) -> Labels:
-        if node not in self._book:
+    def _uses_of(self, node: ProofNode) -> Uses:
+        if node not in self._uses:
             outcome = self.outcome(node).outcome
             given = None if node.outcome or not outcome else self.given(node)
             if basis := node.stored or (given and given.basis):
-                found = frozenset(basis.book)
+                found = replace(basis, assumes=()).uses
             elif node.theorem or not outcome:
                 found = frozenset()
             elif outcome == "N":
                 wins = node.wins or self.wins(node)
-                found = min((self.book_of_move(node, move) for move in wins), key=len)
+                found = min((self.uses_of_move(node, move) for move in wins), key=len)
             else:
-                found = self.book_of_moves(node)
-            self._book[node] = found
-        return self._book[node]
+                found = self.uses_of_moves(node)
+            self._uses[node] = found
+        return self._uses[node]
 
     def _with_citations(self, node: ProofNode) -> ConditionalOutcome:
         if (given := self.given(node)) and given.basis:
@@ -242,15 +244,16 @@ def _is_costly(half: Half | None) -> bool:
 def _of_node(node: ProofNode, reading: WithCitations) -> Fact:
     """Return the lemma for a settled node.
 
-    An N-position is kept with one winning move, which needs the least of the book.
+    An N-position is kept with one winning move, which needs the fewest other results.
     """
     if node.outcome == "P":
-        wins, book = [], reading.book_of_moves(node)
+        wins, uses = [], reading.uses_of_moves(node)
     else:
-        wins = [min(sorted(node.wins), key=lambda move: len(reading.book_of_move(node, move)))]
-        book = reading.book_of_move(node, wins[0])
-    how = "found by search" if node.position.gcd == 1 else "proved" + " with the book" * bool(book)
-    basis = Basis("computed", f"it was {how}", book=tuple(sorted(book)))
+        wins = [min(sorted(node.wins), key=lambda move: len(reading.uses_of_move(node, move)))]
+        uses = reading.uses_of_move(node, wins[0])
+    basis = Basis("computed", "").using(uses)
+    how = "proved" + " with the book" * bool(basis.book)
+    basis = replace(basis, detail=f"it was {'found by search' if node.position.gcd == 1 else how}")
     return Fact(node.position, node.outcome, tuple(wins), basis)
 
 

@@ -157,6 +157,11 @@ class Prover:
         """The work so far, in the units of `costs`."""
         return self._work + self.automaton.work + self._finite.work
 
+    @property
+    def solves(self) -> set[str]:
+        """The labels of the user's kept results that it took without proof."""
+        return {name for node in self._nodes.values() if node.stored for name in node.stored.solves}
+
     def node(self, position: Position) -> ProofNode:
         """The one node of this position."""
         if (node := self._nodes.get(position)) is None:

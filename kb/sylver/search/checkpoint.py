@@ -7,7 +7,7 @@ only tear the last block, which is dropped; every prefix of a log is a sound pla
 import os
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -81,6 +81,27 @@ class Checkpoint:
         except OSError as error:
             self.problem = f"the checkpoint cannot be written: {error.strerror}"
 
+    def begin(self, task: str) -> None:
+        """Note that the logs serve this task, until it is finished."""
+        if self.is_own:
+            # Logs that name no task may serve any, so no solve finishes theirs.
+            is_unnamed = self.size and not self._tasks()
+            with suppress(OSError):
+                for name in [task, "unknown"] if is_unnamed else [task]:
+                    (self.folder / f"{name}.task").touch()
+
+    def finish(self, is_done: Callable[[str], bool]) -> None:
+        """Strike off the tasks that are done, and discard the logs if no other is left."""
+        left = [task for task in self._tasks() if not is_done(task.stem)]
+        if not left:
+            self.discard()
+        with suppress(OSError):
+            for task in set(self._tasks()) - set(left) if self.is_own else ():
+                task.unlink()
+
+    def _tasks(self) -> list[Path]:
+        return list(self.folder.glob("*.task"))
+
     def discard(self) -> None:
         """Delete the logs, and write no more. Those of another process are left alone."""
         self._discarded = True
@@ -112,6 +133,8 @@ def claimed(folder: Path) -> Iterator[Checkpoint]:
     try:
         yield checkpoint
     finally:
+        if not checkpoint.size:
+            checkpoint.finish(lambda _: True)
         lock.release()
         if checkpoint.is_own and not checkpoint.size:
             with suppress(OSError):

@@ -13,12 +13,11 @@ from kb.core.basis import Basis
 from kb.core.budget import Stop
 from kb.sylver.answer import Answer
 from kb.sylver.compute.computation import Computation, add_known
-from kb.sylver.knowledge.facts import EVERY, Fact, Grounds
+from kb.sylver.knowledge.facts import EVERY, Fact, Grounds, combined
 from kb.sylver.knowledge.ledger import Ledger
 from kb.sylver.position import Position
 from kb.sylver.solving.log import SolveLog
 from kb.sylver.solving.scheduler import ITSELF, ClusterScheduler
-from kb.sylver.stored import user_results
 from kb.workers.cluster import Cluster
 
 
@@ -45,7 +44,7 @@ class OpenMoves:
         if not self.answer.outcome:
             self.answer = replace(answer, enclosure=answer.enclosure or self.answer.enclosure)
         elif answer.outcome:
-            self.answer = user_results.merged(self.answer, answer)
+            self.answer = combined(self.answer, answer)
         self._learn(lemmas)
         self._list(answer)
 

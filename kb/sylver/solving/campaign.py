@@ -13,6 +13,7 @@ from kb.core import progress
 from kb.core.budget import Stop, budget, now, remaining, tick
 from kb.core.errors import BadInput, OverBudget
 from kb.sylver.answer import Answer, CampaignReplies, NextTry, Replies, Reply
+from kb.sylver.compute.answering import QUICK_SECONDS, find_answers, unanswered
 from kb.sylver.compute.computation import Computation, work_out
 from kb.sylver.knowledge.facts import Fact
 from kb.sylver.knowledge.ledger import Ledger
@@ -76,6 +77,15 @@ class Campaign:
             self._announce_open()
         self._due = now() + max(_SECONDS, _PARTS * (now() - start))
 
+    def unanswered(self) -> list[int]:
+        """The losing moves that have no known answer."""
+        return unanswered(self.log.knowledge(), self.position, self._question.up_to)
+
+    def answer_moves(self, longest: float = math.inf) -> None:
+        """Find and keep an answer to each of those, within the current budget."""
+        up_to, log = self._question.up_to, self.log
+        find_answers(log.knowledge(), self.position, up_to, log.keep_lemmas, longest)
+
     def ledger(self) -> Replies:
         """The ledger as it stands."""
         return deduced(self.log.knowledge(), self._question)
@@ -119,12 +129,16 @@ def conduct(campaign: Campaign, seconds: float, cluster: Cluster | None) -> Camp
     stopped = "what is left needs more memory than is allowed, or another method"
     try:
         with budget(seconds, now()), spreading(blocks):
+            if campaign.open:
+                with suppress(OverBudget), budget(seconds / 10, now()):
+                    campaign.answer_moves(QUICK_SECONDS)
             local = (BySearch if g == 1 or not campaign.open else ByProver)(campaign)
             if cluster and g != 2:
                 _OnCluster(campaign, cluster, math.inf if g % 2 else _LONGEST_ON_WORKERS).run()
                 tick()
             if not (cluster and g % 2):
                 local.run()
+            campaign.answer_moves()
     except (OverBudget, MemoryError) as error:
         stopped = Stop.of(error).message
     except KeyboardInterrupt:
@@ -137,7 +151,7 @@ def conduct(campaign: Campaign, seconds: float, cluster: Cluster | None) -> Camp
     return CampaignReplies(
         **vars(campaign.ledger()),
         next_tries=tuple(sorted(tries, key=lambda each: each.seconds or math.inf)),
-        stopped=stopped if campaign.open else None,
+        stopped=stopped if campaign.open or campaign.unanswered() else None,
     )
 
 

@@ -7,8 +7,10 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
+from kb.core.atomic import write_whole
 from kb.core.budget import Stop, budget, now
 from kb.core.errors import BadInput, Error
+from kb.store import json_files
 from kb.store.datasets import Store
 from kb.store.folder import output_path
 from kb.sylver.answer import Answer, CampaignReplies
@@ -16,6 +18,7 @@ from kb.sylver.certificates import files
 from kb.sylver.certificates.certificate import certify
 from kb.sylver.compute.computation import Computation, keeping_prover
 from kb.sylver.knowledge.facts import Contradiction
+from kb.sylver.notation import name_of
 from kb.sylver.position import Position
 from kb.sylver.search.checkpoint import Checkpoint, claimed
 from kb.sylver.search.session import SearchSession, working_in
@@ -23,11 +26,13 @@ from kb.sylver.solving import stages
 from kb.sylver.solving.campaign import Campaign, conduct
 from kb.sylver.solving.log import SolveLog
 from kb.sylver.stored import user_results
+from kb.sylver.stored.credit import credited
 from kb.sylver.stored.replies import checked_up_to
 from kb.workers.cluster import Cluster, connected
 
 # Reading a position, and writing a certificate, get this long however small the budget.
 _LEAST_SECONDS = 10.0
+_MOST_FAULTS = 3
 
 
 @dataclass
@@ -84,7 +89,10 @@ class SolveJob:
         target = self.certificate and output_path(files.destination(self.certificate), self.folder)
         store = Store(self.folder)
         user_results.prepare(store.folder)
-        logs = store.folder / stages.CHECKPOINTS / user_results.name_of(position.label)
+        for fault in user_results.kept_in(store.folder).faults[:_MOST_FAULTS]:
+            self.notify(f"warning: left out: {fault}")
+        log = SolveLog(store, position, self.notify, citations=self.citations, book=self.book)
+        logs = store.folder / stages.CHECKPOINTS / name_of(position.label)
         with (
             connected(self.scheduler, self.notify) as cluster,
             claimed(logs) as checkpoint,
@@ -92,23 +100,43 @@ class SolveJob:
             keeping_prover() as provers,
         ):
             report = SolveReport(checkpoint)
-            self._solve(position, store, cluster, report)
+            checkpoint.begin(self._task)
+            self._solve(log, store, cluster, report)
             if report.answer and target and not report.interrupted:
                 own = report.proved if report.proved and report.proved.outcome else report.answer
-                make = partial(certify, position, own, next(iter(provers), None))
+                prover = next(iter(provers), None)
+                taken = {*own.basis.solves, *(prover.solves if prover else ())}
+                unproved = bool(log.writer.from_others(taken))
+                make = partial(certify, position, own, prover, checked=unproved)
                 self._certify(make, target, store.folder, report)
             if self._has_all(report):
-                checkpoint.discard()
+                checkpoint.finish(self._covers)
+        if answer := report.answer:
+            basis = replace(answer.basis, solves=log.writer.from_others(answer.basis.solves))
+            report.answer = credited(replace(answer, basis=basis), store.folder, book=self.book)
         return report
 
+    @property
+    def _task(self) -> str:
+        """What the solve is asked for, as words for a file's name."""
+        goal = f"up-to-{self.up_to}" if self.up_to else "all-moves" if self.all_moves else "outcome"
+        return goal + "+citations" * self.citations + "+book" * self.book
+
+    def _covers(self, task: str) -> bool:
+        """Whether to finish this solve is to finish that one, which may use as much or more."""
+        (own, *used), (goal, *allowed) = self._task.split("+"), task.split("+")
+        lesser = [f"up-to-{n}" for n in range(self.up_to)] if self.up_to else ["outcome"]
+        return goal in (own, *lesser) and set(used) <= set(allowed)
+
     def _solve(
-        self, position: Position, store: Store, cluster: Cluster | None, report: SolveReport
+        self, log: SolveLog, store: Store, cluster: Cluster | None, report: SolveReport
     ) -> None:
-        log = SolveLog(store, position, self.notify, citations=self.citations, book=self.book)
-        kept = user_results.read(store.folder, position, citations=False, book=self.book)
-        stages_of = partial(stages.answers, kept=kept, all_moves=self.all_moves, cluster=cluster)
-        last = None
+        last, results = None, user_results.kept_in(store.folder)
         try:
+            kept = results.answer(log.position, citations=False, book=self.book)
+            stages_of = partial(
+                stages.answers, kept=kept, all_moves=self.all_moves, cluster=cluster
+            )
             # Format 1 kept the moves that a cluster had settled beside the checkpoint.
             log.keep_solves_in(Path(f"{report.checkpoint.folder}.moves"))
             try:
@@ -122,8 +150,6 @@ class SolveJob:
                 report.interrupted = True
             if last and (last.answer.outcome or not report.interrupted):
                 report.proved = last.answer
-                if kept and last.answer.basis is kept.basis:
-                    last = replace(last, answer=user_results.as_recalled(last.answer))
                 report.answer = last.with_known_facts(log.knowledge())
         except Contradiction as error:
             report.contradiction = error
@@ -147,9 +173,7 @@ class SolveJob:
         try:
             with self.watching("certifying"), budget(max(self.seconds, _LEAST_SECONDS), now()):
                 files.write(target, certificate := make())
-                self._keep_copy(
-                    certificate, user_results.certificate_path(folder, certificate["position"])
-                )
+                self._keep_copy(certificate, folder / user_results.CERTIFICATES)
         except (Error, OSError, MemoryError) as error:
             cause = Stop.of(error).message if isinstance(error, MemoryError) else error
             self._fail(f"no certificate was written: {cause}", report)
@@ -159,11 +183,13 @@ class SolveJob:
         else:
             report.certificate = target
 
-    def _keep_copy(self, certificate: files.Certificate, path: Path) -> None:
+    def _keep_copy(self, certificate: files.Certificate, folder: Path) -> None:
         """Keep the certificate in the knowledge base too, where a bundle finds it."""
         try:
-            path.parent.mkdir(exist_ok=True)
-            files.write(path, certificate)
+            folder.mkdir(exist_ok=True)
+            content = files.compressed(certificate)
+            name = json_files.hashed_name(f"{name_of(certificate['position'])}.json.gz", content)
+            write_whole(folder / name, [content])
         except OSError as error:
             self.notify(f"warning: no copy of the certificate was kept: {error}")
 
@@ -178,4 +204,5 @@ class SolveJob:
             return False
         if report.ledger:
             return not report.ledger.stopped
-        return user_results.is_proved(answer) and not stages.lacks_moves(answer, self.all_moves)
+        is_proved = answer.outcome and not answer.basis.assumes
+        return bool(is_proved) and not stages.lacks_moves(answer, self.all_moves)

@@ -3,9 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from kb.core.errors import Busy, NotBuilt
 from kb.store.datasets import Store
-from kb.store.json_files import RecordCache
 from kb.sylver.answer import Answer
 from kb.sylver.knowledge.deduction import Knowledge
 from kb.sylver.knowledge.facts import Fact
@@ -30,6 +28,7 @@ class SolveLog:
     ) -> None:
         self.position, self.citations, self.failed = position, citations, False
         self._store, self._notify, self._book = store, notify, book
+        self.writer = user_results.Writer(store.folder, position)
 
     def knowledge(self) -> Knowledge:
         """All that the solve may use now, with what other solves have kept meanwhile."""
@@ -41,26 +40,21 @@ class SolveLog:
 
     def keep_answer(self, answer: Answer) -> None:
         """Keep the position's outcome, or while that is unknown, its ledger."""
-        if answer.outcome:
-            self._write(lambda: user_results.keep(self._store.folder, answer))
-        elif answer.generators is not None:
-            self.keep_lemmas([Fact.of(answer)])
+        self._write(lambda: self.writer.keep_answer(answer))
 
     def keep_lemmas(self, facts: list[Fact]) -> None:
         """Keep what was settled on the way."""
         if facts:
-            self._write(lambda: user_results.keep_lemmas(self._store.folder, self.position, facts))
+            self._write(lambda: self.writer.keep(facts))
 
     def keep_solves_in(self, folder: Path) -> None:
-        """Keep as lemmas the solves of another folder, which is left as it is."""
-        records = RecordCache(folder, user_results.FOLDER, user_results.load).read().values
-        self.keep_lemmas([Fact.of(answer) for record in records for answer in record])
+        """Keep as lemmas the results in another folder, which is left as it is."""
+        self.keep_lemmas([each.record.fact for each in user_results.kept_in(folder)])
 
-    def _write(self, keep: Callable[[], list[str]]) -> None:
+    def _write(self, keep: Callable[[], None]) -> None:
         try:
-            for notice in keep():
-                self._notify(f"warning: {notice}")
-        except (OSError, Busy, NotBuilt) as error:
+            keep()
+        except OSError as error:
             if not self.failed:
                 self._notify(f"error: the result was not kept: {error}")
             self.failed = True

@@ -14,12 +14,12 @@ from kb.sylver.answer import Answer
 from kb.sylver.compute import finite
 from kb.sylver.compute.computation import Computation, work_out
 from kb.sylver.knowledge.deduction import Knowledge, is_small
+from kb.sylver.knowledge.facts import combined
 from kb.sylver.periodicity import costs
 from kb.sylver.position import Position
 from kb.sylver.search.session import current
 from kb.sylver.search.solver import Search
 from kb.sylver.solving.log import SolveLog
-from kb.sylver.stored import user_results
 
 if TYPE_CHECKING:
     from kb.workers.cluster import Cluster
@@ -120,11 +120,12 @@ def _search_each_move(
     log: SolveLog, answer: Answer, legal: int, all_moves: bool, seconds: float, start: float
 ) -> Iterator[Computation]:
     """Search the options of an N-position in turn, ascending, but for those known to be N."""
-    search, proved, book = Search(), log.proved(), set(answer.basis.book)
+    search, proved, uses = Search(), log.proved(), set(answer.basis.uses)
 
     def found(**more: Any) -> Answer:
-        detail = "the outcome was found by search" + "; this uses the book" * bool(book)
-        return replace(answer, **more, basis=Basis("computed", detail, book=tuple(sorted(book))))
+        detail = "the outcome was found by search"
+        detail += "; this uses the book" * any(source == "book" for source, _ in uses)
+        return replace(answer, **more, basis=Basis("computed", detail).using(uses))
 
     for move in gaps.bits(legal & ~2):
         option, before = gaps.play(legal, move), search.states
@@ -132,7 +133,7 @@ def _search_each_move(
             with budget(seconds, start):
                 known = proved.of(Position(gaps.generators(option)))
                 if move in answer.winning_moves or known.outcome == "N":
-                    book.update(known.basis.book if known.basis else ())
+                    uses.update(known.basis.uses if known.basis else ())
                     continue
                 reply = search.reply(option)
         except (OverBudget, MemoryError) as error:
@@ -153,5 +154,5 @@ def _fuller(old: Computation, new: Computation) -> Computation:
     if not old.answer.outcome:
         enclosure = new.answer.enclosure or old.answer.enclosure
         return replace(new, answer=replace(new.answer, enclosure=enclosure))
-    answer = user_results.merged(old.answer, new.answer) if new.answer.outcome else old.answer
+    answer = combined(old.answer, new.answer) if new.answer.outcome else old.answer
     return replace(new, answer=answer)

@@ -11,8 +11,10 @@ from kb.core.errors import NotBuilt, OverBudget
 from kb.sylver.answer import Answer
 from kb.sylver.compute.computation import Computation, describe, is_worth_playing, unfinished
 from kb.sylver.knowledge.deduction import Knowledge, deducing, is_small
+from kb.sylver.knowledge.facts import combined
 from kb.sylver.position import Position
-from kb.sylver.stored import built, sources, user_results
+from kb.sylver.stored import built, sources
+from kb.sylver.stored.credit import credited
 
 if TYPE_CHECKING:
     from kb.store.datasets import Store
@@ -25,12 +27,13 @@ def stored(
 ) -> Answer | None:
     """The stored answer, or None if a search might add to what can be read."""
     if answer := built.played_out(store, numbers):
-        return answer
+        return credited(answer, store.folder, book=book)
     with suppress(OverBudget):
         with deducing(numbers) if is_small(numbers) else budget(_READING_SECONDS, now()):
             position = Position.of(*numbers)
         with deducing(position.generators):
-            return _beyond_the_census(store, position, citations, book)
+            answer = _beyond_the_census(store, position, citations, book)
+        return answer and credited(answer, store.folder, book=book)
     return None
 
 
@@ -40,16 +43,16 @@ def _beyond_the_census(
     row = None
     with suppress(NotBuilt):
         row = store.open("solved").derived(built.rows).get(position.generators)
-    kept = user_results.read(store.folder, position, citations=citations, book=book)
+    kept = sources.kept(store).answer(position, citations=citations, book=book)
     if not kept and row and row.winning_moves_complete and not row.assumes:
         return _of_row(position, row)  # nothing could add to it
     if not kept and not is_small(position.generators) and not row:
         return None
     knowledge = sources.knowledge(store, citations=citations, book=book)
     if kept:
-        answer = user_results.as_recalled(kept)
+        answer = kept
         if row and row.pairs is not None:
-            answer = user_results.merged(answer, _of_row(position, row))
+            answer = combined(answer, _of_row(position, row))
         return Computation(answer).with_known_facts(knowledge)
     is_settled = bool(row and row.outcome and (citations or not row.assumes))
     if not is_settled and is_worth_playing(position, knowledge.proved.of(position)):
@@ -75,13 +78,9 @@ def _invariants(position: Position) -> Answer:
 
 
 def _of_row(position: Position, row: built.Row) -> Answer:
-    answer, fact = _invariants(position), row.fact()
+    fact = row.fact()
     assert fact
-    answer.outcome, answer.winning_moves, answer.basis = (
-        fact.outcome,
-        fact.winning_moves,
-        fact.basis,
-    )
-    answer.winning_moves_complete, answer.nim_value = row.winning_moves_complete, row.nim_value
+    answer = fact.written_into(_invariants(position))
+    answer.nim_value = row.nim_value
     answer.pairs = None if row.pairs is None else tuple((x, y) for x, y in row.pairs)
     return answer

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 from kb.core import resources
 from kb.core.errors import NotBuilt, OverBudget
 from kb.subject import DerivedTable, Included, Rows
 from kb.sylver import cited, gaps
-from kb.sylver.answer import Answer
 from kb.sylver.knowledge import shipped
 from kb.sylver.knowledge.deduction import Knowledge, Known, deducing
+from kb.sylver.knowledge.facts import Contradiction, merged
 from kb.sylver.knowledge.ledger import Ledger
 from kb.sylver.position import Position
 from kb.sylver.stored import sources
+from kb.sylver.stored.records import Record
 
 if TYPE_CHECKING:
     from kb.store.datasets import Store
@@ -31,22 +34,37 @@ def best_known(knowledge: Knowledge, position: Position) -> Known:
 
 
 def _solves(store: Store) -> Rows:
-    answers, _, lemmas = sources.user_records(store.folder)
-    contents = answers.read()
-    rows = [_solve_row(record[-1]) for record in contents.values if record]
-    return Rows(rows, faults=contents.faults + lemmas.read().faults)
+    kept, rows = sources.kept(store), []
+    faults = list(kept.faults)
+    for held in kept.records.values():
+        if solves := [each for each in held if each.record.invariants]:
+            with _noting(faults):
+                reduce(merged, (each.fact for each in held))  # these name their files
+                rows.append(_solve_row([each.record for each in solves]))
+    return Rows(rows, faults=faults)
 
 
-def _solve_row(answer: Answer) -> tuple[Any, ...]:
+@contextmanager
+def _noting(faults: list[str]) -> Iterator[None]:
+    """Note a contradiction, so that it costs a table only the rows that it touches."""
+    try:
+        yield
+    except Contradiction as error:
+        faults.append(str(error))
+
+
+def _solve_row(records: list[Record]) -> tuple[Any, ...]:
+    fact = reduce(merged, (each.fact for each in records))
+    lengths = (each.invariants.length for each in records if each.invariants)
     return (
-        *_named(Position(answer.generators or ())),
-        answer.length,
-        answer.outcome,
+        *_named(fact.position),
+        next(filter(None, lengths), None),
+        fact.outcome,
         None,
-        _if_small(answer.winning_moves),
-        answer.winning_moves_complete,
-        answer.basis.kind,
-        answer.basis.assumes,
+        _if_small(fact.winning_moves),
+        fact.is_complete,
+        fact.basis.kind,
+        fact.basis.assumes,
     )
 
 
@@ -92,32 +110,35 @@ def _known(store: Store) -> Rows:
             return False
         return legal.bit_count() <= genus or (legal.bit_length() - 1 <= t and position.is_ender)
 
-    knowledge, rows = sources.knowledge(store), []
+    knowledge, rows, faults = sources.knowledge(store), [], list[str]()
     positions = dict.fromkeys(knowledge.positions())
     for position in sorted(positions, key=lambda each: each.generators):
-        if not is_included(position):
+        if is_included(position):
+            continue
+        with _noting(faults):
             known = best_known(knowledge, position)
             basis, wins = known.grounds().basis(), _if_small(tuple(known.wins))
             complete = known.completeness is not None
             said = known.outcome, wins, complete, basis.kind, basis.assumes, basis.book
             rows.append((*_named(position), *said))
-    return Rows(rows, unknown=sum(row[3] is None for row in rows))
+    return Rows(rows, unknown=sum(row[3] is None for row in rows), faults=faults)
 
 
 def _replies(store: Store) -> Rows:
-    knowledge, rows = sources.knowledge(store), []
-    openings = (Position((n,)) for n in range(1, _OPENINGS + 1))
-    left_open = (each.left_open for each in sources.user_records(store.folder).lemmas.read().values)
-    positions = [each for each in openings if not best_known(knowledge, each).outcome]
-    for position in dict.fromkeys(
-        [*positions, *(Position(each) for each in left_open if each is not None)]
-    ):
-        with suppress(OverBudget), deducing(position.generators):
+    knowledge, rows, faults = sources.knowledge(store), [], list[str]()
+    positions = []
+    for opening in (Position((n,)) for n in range(1, _OPENINGS + 1)):
+        with _noting(faults):
+            positions += [] if best_known(knowledge, opening).outcome else [opening]
+    unsettled = (each for each in sources.kept(store) if not each.fact.outcome)
+    positions += [e.fact.position for e in unsettled if e.fact.position.label == e.solved]
+    for position in dict.fromkeys(positions):
+        with _noting(faults), suppress(OverBudget), deducing(position.generators):
             for each in Ledger(knowledge, position).replies(_MOVES):
                 answer = each.answer if (each.answer or 0) < _INTEGERS else None
                 how = each.basis.kind, each.basis.assumes, each.basis.book
                 rows.append((position.label, each.move, each.status, answer, *how))
-    return Rows(rows, unknown=sum(row[2] == "open" for row in rows))
+    return Rows(rows, unknown=sum(row[2] == "open" for row in rows), faults=faults)
 
 
 def _book(store: Store) -> Rows:
@@ -144,10 +165,13 @@ def _citations(store: Store) -> Rows:
 
 def _listed_p(store: Store) -> Rows:
     proved = sources.knowledge(store, citations=False)
-    found = ((position, best_known(proved, position)) for position in cited.listed())
-    rows = [(position.label, known.outcome, tuple(known.wins)) for position, known in found]
+    rows, faults = [], list[str]()
+    for position in cited.listed():
+        with _noting(faults):
+            known = best_known(proved, position)
+            rows.append((position.label, known.outcome, tuple(known.wins)))
     unproved = sum(row[1] is None for row in rows)
-    return Rows(rows, unknown=unproved, remark=f"Still unproved: {unproved} of {len(rows)}.")
+    return Rows(rows, unproved, faults, f"Still unproved: {unproved} of {len(rows)}.")
 
 
 DERIVED_TABLES = (

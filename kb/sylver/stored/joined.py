@@ -7,12 +7,15 @@ flags, or a mask in the mirror as a census key is: x is then bit width - 1 - x.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kb.subject import Joined
+from kb.sylver import cited
+from kb.sylver.knowledge import shipped
 from kb.sylver.notation import SIMPLE
 from kb.sylver.stored import built
 from kb.text.jsontext import Written
@@ -59,6 +62,9 @@ def in_census(file: DatasetFile, texts: Sequence[str]) -> Joined:
         "enclosure": _listed(_generators(enclosed), "{}"),
         "pairs": census.pairs(legal, moves),
     }
+    outcomes = zip(fields["position"], fields["outcome"], strict=True)
+    fields["published"] = list(starmap(cited.published, outcomes))
+    fields["proof"] = list(map(shipped.proof, fields["position"]))
     shared = {"gcd": 1, "winning_moves_complete": True, "basis": built.CENSUS}
     fields |= {name: [value] * len(held) for name, value in shared.items()}
     return Joined(np.array(places)[held].tolist(), fields)

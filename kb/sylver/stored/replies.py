@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import math
 import re
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from kb.core import limits
 from kb.core.basis import Basis
+from kb.core.budget import budget, now
 from kb.core.errors import BadInput, OverBudget, quoted
 from kb.sylver.answer import Replies
+from kb.sylver.compute.answering import QUICK_SECONDS, find_answers
 from kb.sylver.compute.computation import work_out
 from kb.sylver.knowledge.deduction import Knowledge, deducing, is_small
 from kb.sylver.knowledge.facts import Fact
@@ -22,6 +26,7 @@ if TYPE_CHECKING:
 UP_TO = 100
 # A longer ledger is left to a worker.
 _QUICK_UP_TO = 400
+_FOR_OPEN_MOVES = 0.75
 
 
 class RepliesQuestion(NamedTuple):
@@ -60,8 +65,19 @@ def compute(store: Store, question: RepliesQuestion, seconds: float) -> Replies:
     if not seconds:
         return deduced(knowledge, question)
     found: list[Fact] = []
-    done = work_out(question.numbers, seconds, knowledge, keep=found.extend)
+    numbers, start = question.numbers, now()
+
+    def answer_moves(until: float, longest: float) -> None:
+        with suppress(OverBudget), budget(until, start):
+            position = Position.of(*numbers)
+            find_answers(knowledge.plus(found), position, question.up_to, found.extend, longest)
+
+    # Open moves may take any time, so the quick answers go first, and the others get the rest.
+    answer_moves(seconds / 4, QUICK_SECONDS)
+    left = start + seconds - now()
+    done = work_out(numbers, left * _FOR_OPEN_MOVES, knowledge.plus(found), keep=found.extend)
     found += [Fact.of(done.answer)] if done.answer.generators is not None else []
+    answer_moves(seconds, math.inf)
     return deduced(knowledge.plus(found), question)
 
 

@@ -1,15 +1,14 @@
-"""Proving again the solves and lemmas in a bundle, without trusting any of them.
+"""Proving again the solves and lemmas in a bundle or a knowledge base, trusting none.
 
 A statement stands if it follows from theorems, the book, a certificate that has been checked here,
 or a search that has been done here. It may use the citations that it declares, and no others.
 """
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
 
 from kb.core.basis import Basis
-from kb.core.budget import Stop, remaining, tick
+from kb.core.budget import Stop, budget, now, remaining, tick
 from kb.core.errors import BadInput, OutOfMemory, OverBudget, TooLarge
 from kb.core.progress import report
 from kb.own_results import Step
@@ -21,12 +20,14 @@ from kb.sylver.knowledge import shipped
 from kb.sylver.knowledge.deduction import Knowledge
 from kb.sylver.knowledge.facts import EVERY, Contradiction, Fact, Outcome
 from kb.sylver.knowledge.ledger import Ledger
+from kb.sylver.notation import name_of
 from kb.sylver.periodicity.automaton import Automaton
 from kb.sylver.periodicity.halves import half_gaps
 from kb.sylver.periodicity.run import Run
 from kb.sylver.position import Position
 from kb.sylver.search.session import SearchSession, working_in
-from kb.sylver.stored import user_results
+from kb.sylver.stored import records, user_results
+from kb.sylver.stored.records import Record
 from kb.text.messages import counted
 
 # Checking takes up to about this many bytes of memory for a byte of a certificate.
@@ -36,46 +37,64 @@ _FEW_MOVES = 300
 
 
 def prove(folder: Path, memory: int) -> Iterator[Step]:
-    """A step for each certificate in a folder, then each solve, then each file of lemmas."""
-    referee = _Referee()
-    checks: dict[str, Callable[[Path], str]] = {
-        user_results.CERTIFICATES: partial(referee.certificate, limit=memory // _BYTES_A_BYTE),
-        user_results.FOLDER: referee.solve,
-        user_results.LEMMAS: referee.lemmas,
-    }
-    for inner, check in checks.items():
-        for path in sorted((folder / inner).glob("*.json*")):
-            report(name := f"{inner}/{path.name}")
-            try:
-                with working_in(SearchSession(memory)):
-                    step = Step(name, "ok", check(path))
-            except (Rejected, Contradiction, Unreadable, BadInput) as error:
-                step = Step(name, "failed", str(error).replace(str(path), "it"))
-            except (OverBudget, MemoryError) as error:
-                step = Step(
-                    name, "inconclusive", f"neither proved nor refuted: {Stop.of(error).message}"
-                )
-            except TooLarge as error:
-                step = Step(name, "inconclusive", str(error))
-            yield step
+    """A step for each certificate in a folder, and for each file of records.
+
+    Each gets a share of the time at first, so that a hard one holds up no other.
+    """
+    referee = _Referee(folder, memory)
+    inner = user_results.CERTIFICATES, *user_results.FOLDERS
+    found = {name: sorted((folder / name).glob("[!.]*.json*")) for name in inner}
+    waiting = [f"{name}/{path.name}" for name, paths in found.items() for path in paths]
+    waiting = [name for name in waiting if name.endswith((".json", ".json.gz"))]
+    for is_last in False, True:
+        names, waiting = waiting, []
+        for place, name in enumerate(names):
+            report(name)
+            with budget(remaining() / (1 if is_last else len(names) - place), now()):
+                step = referee.step(name)
+            if step.status == "inconclusive" and not is_last and remaining() > 0:
+                waiting.append(name)
+            else:
+                yield step
 
 
 class _Referee:
-    """The checker of a bundle's results, with what it has proved so far.
+    """The checker of some results, with what it has proved so far.
 
     Each check raises Rejected, or says how it passed.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, folder: Path, memory: int) -> None:
+        self._folder, self._memory = folder, memory
         self._proved: list[Fact] = []
         self._certified: set[Position] = set()
         self._views: dict[frozenset[str], Knowledge] = {}
         self._assumes: frozenset[str] = frozenset()
         self._searches = 0
 
-    def certificate(self, path: Path, limit: int) -> str:
+    def step(self, name: str) -> Step:
+        """Check one file."""
+        path, left = self._folder / name, list[Record]()
+        count = 0
+        try:
+            with working_in(SearchSession(self._memory)):
+                if name.startswith(user_results.CERTIFICATES):
+                    return Step(name, "ok", self._certificate(path))
+                left += records.load(path).records
+                count = len(left)
+                return Step(name, "ok", self._records(left), count)
+        except (Rejected, Contradiction, Unreadable, BadInput) as error:
+            return Step(name, "failed", str(error).replace(str(path), "it"))
+        except (OverBudget, MemoryError, TooLarge) as error:
+            why = error if isinstance(error, TooLarge) else Stop.of(error).message
+            detail = f"neither proved nor refuted: {why}"
+            return Step(name, "inconclusive", detail, count - len(left), len(left))
+
+    def _certificate(self, path: Path) -> str:
+        tick()
+        limit = self._memory // _BYTES_A_BYTE
         position, checked = certificate.check(files.read(path, limit))
-        if not path.name.startswith(f"{user_results.name_of(position.label)}.json"):
+        if not path.name.startswith(f"{name_of(position.label)}."):
             raise Rejected(f"it is about {position}, and its name says otherwise")
         basis = Basis("computed", "its certificate was checked", checked.assumes)
         listed_to = EVERY if checked.winning_moves_complete else 1
@@ -83,15 +102,23 @@ class _Referee:
         self._certified.add(position)
         return f"it proves that {position} is {checked.outcome}{_citing(checked.assumes)}"
 
-    def solve(self, path: Path) -> str:
-        answers, before = user_results.load(path), self._searches
-        for answer in answers:
-            self._confirm(fact := Fact.of(answer))
-            if answer.winning_moves_complete and not fact.is_complete:
-                raise Rejected("it lists open moves, and says that its winning moves are complete")
-            if answer.length not in (None, Position.of(*fact.position.generators).length):
-                raise Rejected(f"{fact.position} is not {answer.length}")
-        is_searched = self._searches > before
+    def _records(self, left: list[Record]) -> str:
+        """Confirm the records in order, and take each off the list."""
+        solves = [each.fact for each in left if each.invariants]
+        lemmas, before = len(left) - len(solves), self._searches
+        left.reverse()
+        while left:
+            tick()
+            self._confirm(fact := left[-1].fact)
+            length = left[-1].invariants and left[-1].invariants.length
+            if length and length != fact.position.length:
+                raise Rejected(f"{fact.position} is not {length}")
+            left.pop()
+        parts = [self._how(fact, self._searches > before) for fact in solves[-1:]]
+        parts += [f"{counted(lemmas, 'lemma')} with no certificate, proved again"] * bool(lemmas)
+        return "; ".join(parts)
+
+    def _how(self, fact: Fact, is_searched: bool) -> str:
         if fact.position in self._certified:
             how = "by its certificate" + ", and by search for what that leaves out" * is_searched
         elif is_searched:
@@ -99,12 +126,6 @@ class _Referee:
         else:
             how = "it has no certificate, and follows from what is proved"
         return f"{fact.position} is {fact.outcome}{_citing(fact.basis.assumes)}; {how}"
-
-    def lemmas(self, path: Path) -> str:
-        facts = user_results.load_lemmas(path)
-        for fact in facts:
-            self._confirm(fact)
-        return f"{counted(len(facts), 'lemma')} with no certificate, proved again"
 
     def _confirm(self, fact: Fact) -> None:
         position, self._assumes = fact.position, frozenset(fact.basis.assumes)

@@ -1,334 +1,317 @@
-"""The user's own results in the folder solves/: solves, lemmas and certificates."""
+"""The user's own results in the folder solves/: reading those that stand, and keeping new ones."""
 
 from __future__ import annotations
 
-import hashlib
-import json
 import math
 import re
 import shutil
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import fields, replace
-from functools import reduce
-from itertools import product
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cached_property, lru_cache, reduce
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import NamedTuple
 
+from kb.core import limits
+from kb.core.atomic import write_whole
+from kb.core.basis import Basis
+from kb.core.budget import budget, now
 from kb.core.errors import BadInput
 from kb.core.version import __version__
 from kb.own_results import OwnResult
 from kb.store import json_files
 from kb.store.folder import SOLVES
-from kb.store.json_files import Newer, Record, Unreadable
+from kb.store.json_files import Contents, FileCache, Unreadable
+from kb.sylver import gaps
 from kb.sylver.answer import Answer
-from kb.sylver.knowledge.facts import Contradiction, Fact
-from kb.sylver.notation import label
+from kb.sylver.knowledge.facts import Contradiction, Fact, merged
+from kb.sylver.knowledge.index import FactIndex
+from kb.sylver.notation import name_of
 from kb.sylver.position import Position
-from kb.text import jsontext
+from kb.sylver.stored import records
+from kb.sylver.stored.records import Invariants, Record
 
-# The user's own results: a JSON record for each solved position, in the folder solves/.
-# A record holds all that is proved with no citation and no book, and then, where those add to that,
-# all that is known with them. A new answer is merged with these, so nothing is ever lost.
+# Format 1 kept lemmas apart.
+FOLDERS = SOLVES, f"{SOLVES}/lemmas"
+CERTIFICATES = f"{SOLVES}/certificates"
+PATHS = r"solves/(lemmas/|certificates/)?sylver-[A-Za-z0-9 ()_.-]{1,150}\.json(\.gz)?"
 
-
-FOLDER = SOLVES
-VERSION = 1
-
-_LONGEST_NAME = 100
-
-_T = TypeVar("_T")
+_PREMISE = Basis("stored", "")
 
 
-def name_of(position: str) -> str:
-    """Return the stem of the file names for the position with this label.
+class Held(NamedTuple):
+    """A record in memory, with its file and the label of the position whose solve made it.
 
-    >>> name_of("{16,23,36}"), name_of("{}")
-    ('sylver-16-23-36', 'sylver-empty')
+    `fact` has a basis that says where it was read. `implied` are the P-positions that it gives.
     """
-    numbers = position[1:-1].replace(",", "-") or "empty"
-    if len(numbers) > _LONGEST_NAME:
-        numbers = f"{numbers[:40]}-x{hashlib.sha256(position.encode()).hexdigest()[:32]}"
-    return f"sylver-{numbers}"
+
+    file: str
+    solved: str
+    record: Record
+    fact: Fact
+    implied: list[Fact]
 
 
-def path_of(folder: Path, position: str) -> Path:
-    """The path of a position's record in the knowledge base in `folder`."""
-    return folder / FOLDER / f"{name_of(position)}.json"
+def _load(folder: Path, name: str) -> list[Held]:
+    file, held = records.load(folder / name), []
+    for record in file.records:
+        fact, basis = record.fact, record.fact.basis
+        where = f"sylver_solves, in {name}" if record.invariants else name
+        basis = replace(
+            basis,
+            kind=basis.kind if record.invariants and basis.kind != "computed" else "stored",
+            detail=f"read from {where}: {basis.detail}",
+            solves=tuple(sorted({fact.position.label, *basis.solves})),
+        )
+        fact = replace(fact, basis=basis)
+        with budget(math.inf, now()):
+            held.append(Held(name, file.position, record, fact, fact.p_positions()))
+    return held
 
 
-def as_recalled(answer: Answer) -> Answer:
-    """A kept answer, with a basis that says where it was read."""
-    basis = answer.basis
-    kind = "stored" if basis.kind == "computed" else basis.kind
-    detail = f"read from sylver_solves: {basis.detail}"
-    return replace(answer, basis=replace(basis, kind=kind, detail=detail))
+class Kept:
+    """The records that stand, by their positions' generators. `faults` names all that is left out.
+
+    A record stands if the records that stand without it imply each of its premises.
+    """
+
+    def __init__(self, contents: Contents[list[Held]]) -> None:
+        self.contents = contents
+        self.records: dict[tuple[int, ...], list[Held]] = {}
+        waiting = [each for file in contents.files.values() for each in file]
+        while True:
+            left = []
+            for each in waiting:
+                if all(map(self._implies, each.record.premises)):
+                    self.records.setdefault(each.fact.position.generators, []).append(each)
+                else:
+                    left.append(each)
+            if len(left) in (0, len(waiting)):
+                break
+            waiting = left
+        lost = {e.file: next(p for p in e.record.premises if not self._implies(p)) for e in left}
+        self.faults = contents.faults + [
+            f"what {file} rests on {premise.position} (that result is no longer kept)"
+            for file, premise in lost.items()
+        ]
+
+    def _implies(self, premise: Fact) -> bool:
+        facts = [each.fact for each in self.records.get(premise.position.generators, ())]
+        with suppress(Contradiction):
+            return bool(facts) and reduce(merged, facts).implies(premise)
+        return False
+
+    def __iter__(self) -> Iterator[Held]:
+        return (each for held in self.records.values() for each in held)
+
+    @cached_property
+    def index(self) -> FactIndex:
+        """The facts of all the records."""
+        return FactIndex((e.fact for e in self), (fact for e in self for fact in e.implied))
+
+    def about(self, position: Position, *, citations: bool = True, book: bool = True) -> list[Held]:
+        """The records of a position that may be used."""
+        held = self.records.get(position.generators, ())
+        return [each for each in held if each.fact.is_usable(citations=citations, book=book)]
+
+    def solves(
+        self, position: Position, *, citations: bool = True, book: bool = True
+    ) -> list[Held]:
+        """Those of them that are no lemmas."""
+        usable = self.about(position, citations=citations, book=book)
+        return [each for each in usable if each.record.invariants]
+
+    def answer(self, position: Position, *, citations: bool, book: bool) -> Answer | None:
+        """All that the solves of a position say, or None if it has none."""
+        if not (held := self.solves(position, citations=citations, book=book)):
+            return None
+        answer = Answer(
+            position=position.label,
+            generators=position.generators,
+            gcd=position.gcd,
+            basis=_PREMISE,
+            **_invariants(held),  # type: ignore[arg-type]
+        )
+        if answer.genus is not None and answer.genus <= limits.LIST_LENGTH:
+            legal = gaps.sieve(position.generators, 2 * answer.genus + 2)
+            answer.legal_moves = None if legal is None else tuple(gaps.bits(legal))
+        return reduce(merged, (each.fact for each in held)).written_into(answer)
 
 
-def read(folder: Path, position: Position, *, citations: bool, book: bool) -> Answer | None:
-    """The position's fullest answer, just as it was kept, or None. Its outcome is always known."""
-    try:
-        kept = load(path_of(folder, position.label))
-    except (Unreadable, OSError):
-        return None
-    usable = _usable(kept, citations, book)
-    return usable[-1] if usable else None
+def _invariants(held: Iterable[Held]) -> dict[str, object]:
+    found = (each.record.invariants.found for each in held if each.record.invariants)
+    return {name: value for each in found for name, value in each.items()}
+
+
+@lru_cache(maxsize=8)
+def files_in(folder: Path) -> FileCache[list[Held]]:
+    """The files of records in a knowledge base."""
+    return FileCache(folder, FOLDERS, _load, list[Held])
+
+
+@lru_cache(maxsize=8)
+def _latest(folder: Path) -> list[Kept]:
+    return [Kept(Contents({}, []))]
+
+
+def kept_in(folder: Path) -> Kept:
+    """The user's results in a knowledge base, as they are now."""
+    contents, latest = files_in(folder).read(), _latest(folder)
+    if (kept := latest[0]).contents is not contents:
+        kept = latest[0] = Kept(contents)
+    return kept
 
 
 def prepare(folder: Path) -> None:
-    """Make the folder of records, and refuse it at once if it cannot be written to."""
+    """Make the folder of records, and refuse it at once if it cannot be written to.
+
+    Each sound file of format 1 gets its hash in its name, so that no later copy overwrites it.
+    """
     from tempfile import TemporaryFile
 
     try:
-        (folder / FOLDER).mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=folder / FOLDER).close()
+        (folder / SOLVES).mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder / SOLVES).close()
     except OSError as error:
-        raise BadInput(f"results cannot be kept in {folder / FOLDER}: {error.strerror}") from None
+        raise BadInput(f"results cannot be kept in {folder / SOLVES}: {error.strerror}") from None
+    places = {folder / name: folder / SOLVES for name in files_in(folder).read().files}
+    places |= dict.fromkeys((folder / CERTIFICATES).glob("sylver-*"), folder / CERTIFICATES)
+    for path, place in places.items():
+        if not json_files.is_sealed(path.name):
+            with suppress(OSError):  # it is read where it is
+                json_files.seal(path, place)
+    files_in(folder).refresh()
 
 
-def is_proved(answer: Answer) -> bool:
-    """Whether the outcome is known with no citation."""
-    return answer.outcome is not None and not _is_cited(answer)
+class Writer:
+    """The writer of one solve's file. Each new file holds all of the last, which is then deleted.
 
-
-def keep(folder: Path, answer: Answer) -> list[str]:
-    """Add what the answer proves to its position's record. Returns what the user should be told."""
-    if answer.outcome is None or answer.position is None or answer.basis.kind == "cited":
-        return []
-    kind = "computed" if answer.basis.kind == "stored" else answer.basis.kind
-    new = replace(answer, first_open=None, basis=replace(answer.basis, kind=kind))
-    path = path_of(folder, answer.position)
-    return update(path, "answers", load, lambda kept: _with(kept, new))
-
-
-def update(
-    path: Path, key: str, read: Callable[[Path], list[_T]], add: Callable[[list[_T]], list[_T]]
-) -> list[str]:
-    """Add to the list in a record, under its folder's lock. A damaged record is set aside first."""
-    notices = []
-
-    def change() -> Record | None:
-        try:
-            kept = read(path)
-        except Newer as error:
-            raise Newer(f"{path} is left as it is, because {error}") from None
-        except Unreadable as error:
-            kept, aside = [], json_files.set_aside(path)
-            notices.append(f"{path} was renamed {aside.name}, because {error}")
-        if (whole := add(kept)) == kept:
-            return None
-        return {"version": VERSION, "cgtkb": __version__, key: whole}
-
-    json_files.update(path, change)
-    return notices
-
-
-def merged(old: Answer, new: Answer) -> Answer:
-    """All that either of two answers with an outcome says. The basis is that of the fuller one."""
-    wins = tuple(sorted({*old.winning_moves, *new.winning_moves}))
-    if old.outcome != new.outcome or any(
-        each.winning_moves_complete and len(each.winning_moves) < len(wins) for each in (old, new)
-    ):
-        raise Contradiction(
-            f"two answers for {old.position} disagree: {_summary(old)} is kept in sylver_solves, "
-            f"and {_summary(new)} was found now and not kept; check both with certificates"
-        )
-    fuller, other = (new, old) if _fullness(new) > _fullness(old) else (old, new)
-    found: dict[str, Any] = {
-        field.name: getattr(other, field.name)
-        for field in fields(Answer)
-        if getattr(fuller, field.name) is None
-    }
-    basis = fuller.basis
-    if len(wins) > len(fuller.winning_moves):
-        assumes = tuple(dict.fromkeys(basis.assumes + other.basis.assumes))
-        book = tuple(dict.fromkeys(basis.book + other.basis.book))
-        basis = replace(basis, assumes=assumes, book=book)
-    return replace(replace(fuller, **found), winning_moves=wins, basis=basis)
-
-
-def _with(kept: list[Answer], new: Answer) -> list[Answer]:
-    """Add an answer to a record.
-
-    The record keeps the fullest answer for each choice of citations and book, where they differ.
+    It writes no other file, and nothing that is kept already.
     """
-    answers: list[Answer] = []
-    for citations, book in product((False, True), repeat=2):
-        if usable := _usable([*kept, new], citations, book):
-            answer = reduce(merged, usable)
-            answers = [*(each for each in answers if each != answer), answer]
-    return answers
+
+    def __init__(self, folder: Path, solved: Position) -> None:
+        self._folder, self._solved = folder, solved.label
+        self._records: dict[object, Record] = {}
+        self._names: list[str] = []
+        self._at_start = kept_in(folder)
+
+    def keep_answer(self, answer: Answer) -> None:
+        """Keep a solve, unless its outcome is only cited. While it is unknown, keep the ledger."""
+        if answer.generators is not None and answer.basis.kind != "cited":
+            self.keep([Fact.of(answer)], Invariants.of(answer) if answer.outcome else None)
+
+    def keep(self, facts: Iterable[Fact], invariants: Invariants | None = None) -> None:
+        """Keep lemmas, or with `invariants` a solve. Raises Contradiction, and then keeps none."""
+        kept, held = kept_in(self._folder), dict(self._records)
+        when = datetime.now(UTC).isoformat(timespec="seconds")
+        for given in facts:
+            if _is_new(given, invariants, kept):
+                premises = tuple(self._premises(given.basis, kept))
+                kind = "computed" if given.basis.kind == "stored" else given.basis.kind
+                solves = tuple(each.position.label for each in premises)
+                fact = replace(given, basis=replace(given.basis, kind=kind, solves=solves))
+                key = fact.position, fact.basis.assumes, fact.basis.book, premises, not invariants
+                found = invariants
+                if earlier := held.get(key):
+                    fact = merged(earlier.fact, fact)
+                    found = (
+                        found and earlier.invariants and replace(earlier.invariants, **found.found)
+                    )
+                held[key] = Record(fact, found, premises, when, f"cgtkb {__version__}")
+        if held != self._records:
+            self._write(held)
+
+    def from_others(self, labels: Iterable[str]) -> tuple[str, ...]:
+        """Those of these kept results that this solve did not prove itself, or not alone."""
+        kept = kept_in(self._folder)
+        return tuple(label for label in labels if self._others(label, kept))
+
+    def _others(self, label: str, kept: Kept) -> list[Fact]:
+        """What other files say of a position, or said when this solve began."""
+        position = Position(tuple(map(int, re.findall("[0-9]+", label))))
+        held = *self._at_start.about(position), *kept.about(position)
+        return [each.fact for each in held if each.file not in self._names]
+
+    def _premises(self, basis: Basis, kept: Kept) -> Iterator[Fact]:
+        for label in basis.solves:
+            if facts := [each for each in self._others(label, kept) if basis.covers(each.basis)]:
+                yield replace(reduce(merged, facts), basis=_PREMISE)
+
+    def _write(self, held: dict[object, Record]) -> None:
+        name, content = records.encoded(self._solved, held.values())
+        (self._folder / SOLVES).mkdir(parents=True, exist_ok=True)
+        write_whole(self._folder / SOLVES / name, [content])
+        self._records = held
+        self._names.append(f"{SOLVES}/{name}")
+        for last in self._names[-2:-1]:
+            with suppress(OSError):
+                (self._folder / last).unlink()
+        files_in(self._folder).refresh()
 
 
-def _usable(answers: list[Answer], citations: bool, book: bool) -> list[Answer]:
-    return [a for a in answers if (citations or not _is_cited(a)) and (book or not a.basis.book)]
+def _is_new(fact: Fact, invariants: Invariants | None, kept: Kept) -> bool:
+    """Whether no record says as much and assumes no more. Raises Contradiction if one disagrees."""
+    held = kept.about(fact.position)
+    for each in held:
+        merged(each.fact, fact)
+    held = [each for each in held if fact.basis.covers(each.fact.basis)]
+    if invariants:
+        held = [each for each in held if each.record.invariants]
+        if invariants.found.keys() - _invariants(held).keys():
+            return True
+    return not held or not reduce(merged, (each.fact for each in held)).implies(fact)
 
 
-def _fullness(answer: Answer) -> tuple[bool, int, int, bool, bool, bool]:
-    return (
-        answer.winning_moves_complete,
-        len(answer.winning_moves),
-        -len(answer.basis.assumes),
-        answer.basis.kind != "cited",
-        not answer.basis.book,
-        answer.nim_value is not None and not _is_cited(answer),
-    )
+def certificates_of(folder: Path, position: str) -> list[Path]:
+    """The kept certificates of a position, the longest first, since that proves the most."""
+    found = (folder / CERTIFICATES).glob(f"{name_of(position)}.*")
+    paths = (each for each in found if each.name.endswith((".json", ".json.gz")) and each.is_file())
+    return sorted(paths, key=lambda each: (-each.stat().st_size, each.name))
 
 
-def _is_cited(answer: Answer) -> bool:
-    return bool(answer.basis.assumes) or answer.basis.kind == "cited"
-
-
-def _summary(answer: Answer) -> str:
-    return f"{answer.outcome} with the winning moves {list(answer.winning_moves)}"
-
-
-def load(path: Path) -> list[Answer]:
-    """The answers in a record, the fullest last. Raises Unreadable."""
-    record = json_files.read(path, VERSION)
-    return [] if record is None else _answers(path.stem, record)
-
-
-def _answers(name: str, record: Record) -> list[Answer]:
-    import msgspec
-
-    try:
-        # Not strict, since an integer past 2^53 is written as a string.
-        answers = msgspec.convert(record.get("answers"), tuple[Answer, ...], strict=False)
-    except msgspec.ValidationError as error:
-        raise Unreadable(f"it is damaged: {error}") from None
-    if not answers or not all(_is_sound(answer) for answer in answers):
-        raise Unreadable("it is damaged: it holds no answer, or one at odds with itself")
-    if any(name_of(answer.position or "") != name for answer in answers):
-        raise Unreadable("it holds another position than its name says")
-    return list(answers)
-
-
-def _is_sound(answer: Answer) -> bool:
-    return (
-        answer.generators is not None
-        and answer.position == label(answer.generators)
-        and answer.gcd == math.gcd(*answer.generators)
-        and all(number > 0 for number in answer.generators + answer.winning_moves)
-        and all(each.isprintable() for each in answer.basis.assumes + answer.basis.book)
-        and answer.basis.kind in ("computed", "theorem", "cited")
-        and (answer.outcome == "N" or (answer.outcome == "P" and not answer.winning_moves))
-    )
-
-
-# All else that the user's solves found: lemmas, and the ledgers of positions that were left open.
-# Those of one solved position share a record in solves/lemmas/, since there may be thousands.
-
-
-LEMMAS = f"{FOLDER}/lemmas"
-
-
-def keep_lemmas(folder: Path, solved: Position, facts: Iterable[Fact]) -> list[str]:
-    """Add facts to the record of the position being solved. Returns any notices for the user."""
-
-    def add(kept: list[Fact]) -> list[Fact]:
-        held: dict[object, Fact] = {}
-        for fact in (*kept, *facts):
-            key = fact.position, fact.basis.assumes, fact.basis.book
-            held[key] = _merged(held[key], fact) if key in held else fact
-        # A new Position has no cached invariants, which would be written with it.
-        return [replace(f, position=Position(f.position.generators)) for f in held.values()]
-
-    path = folder / LEMMAS / f"{name_of(solved.label)}.json"
-    return update(path, "facts", load_lemmas, add)
-
-
-def load_lemmas(path: Path) -> list[Fact]:
-    """The facts in a record. Raises Unreadable."""
-    import msgspec
-
-    if (record := json_files.read(path, VERSION)) is None:
-        return []
-    try:
-        facts = msgspec.convert(record.get("facts"), list[Fact], strict=False)
-    except msgspec.ValidationError as error:
-        raise Unreadable(f"it is damaged: {error}") from None
-    if not all(map(_is_sound_fact, facts)):
-        raise Unreadable("it is damaged: it holds a result at odds with itself")
-    return facts
-
-
-def _is_sound_fact(fact: Fact) -> bool:
-    numbers = fact.position.generators
-    return (
-        all(a < b for a, b in zip((0, *numbers), numbers, strict=False))
-        and all(move > 1 for move in fact.winning_moves + fact.open_moves)
-        and (fact.outcome == "N" or not fact.winning_moves)
-    )
-
-
-def _merged(old: Fact, new: Fact) -> Fact:
-    for one, other in (old, new), (new, old):
-        if (one.outcome, other.outcome) == ("N", "P") or any(map(other.loses, one.winning_moves)):
-            raise Contradiction(
-                f"two results for {old.position} disagree: one that an earlier solve kept "
-                f"({old.basis.detail}), and one found now and not kept ({new.basis.detail})"
-            )
-    longer, other = (new, old) if new.listed_to > old.listed_to else (old, new)
-    wins = tuple(sorted({*old.winning_moves, *new.winning_moves}))
-    return replace(
-        longer,
-        basis=longer.basis if longer.outcome or not other.outcome else other.basis,
-        outcome=old.outcome or new.outcome,
-        winning_moves=wins,
-        open_moves=tuple(x for x in longer.open_moves if not other.loses(x) and x not in wins),
-        odd_to=max(old.odd_to, new.odd_to),
-    )
-
-
-CERTIFICATES = f"{FOLDER}/certificates"
-PATHS = r"solves/(lemmas/|certificates/)?sylver-[A-Za-z0-9 ()_.-]{1,150}\.json(\.gz)?"
-
-
-def certificate_path(folder: Path, position: str) -> Path:
-    """Where a solve keeps a position's certificate, in the knowledge base in `folder`."""
-    return folder / CERTIFICATES / f"{name_of(position)}.json.gz"
+def sound_certificate(folder: Path, position: str) -> Path | None:
+    """The first of those that is not damaged."""
+    for path in certificates_of(folder, position):
+        with suppress(Unreadable):
+            json_files.content_of(path)
+            return path
+    return None
 
 
 def gather(folder: Path, with_lemmas: bool) -> list[OwnResult]:
-    """Each solve that can be read, with its certificate; and each lemma, if asked."""
-    found = []
-    for name, answers in _readable(folder, FOLDER, load):
-        packed = certificate_path(Path(), position := answers[-1].position or "")
-        kept = (each.as_posix() for each in (packed, packed.with_suffix("")))
-        certificate = next((each for each in kept if (folder / each).is_file()), None)
-        found.append(OwnResult(position, name, certificate))
-    lemmas = _readable(folder, LEMMAS, load_lemmas) if with_lemmas else ()
-    for name, facts in lemmas:
-        if not re.fullmatch(PATHS, name):
-            raise BadInput(f"a bundle cannot hold {name!a}; name it as sylver-16-26.json is named")
-        labels = dict.fromkeys(fact.position.label for fact in facts)
-        found += (OwnResult(label, name, None) for label in labels)
-    return found
+    """Each solve with its certificate, and the lemmas that solves rest on, or all if asked."""
+    kept, found = kept_in(folder), {}
+    needed = {label for each in kept if each.record.invariants for label in each.fact.basis.solves}
+    for each in kept:
+        if (label := each.fact.position.label) in needed or with_lemmas:
+            if not re.fullmatch(PATHS, each.file):
+                raise BadInput(f"a bundle cannot hold {each.file!a}; give it back its first name")
+            path = sound_certificate(folder, label) if label == each.solved else None
+            certificate = f"{CERTIFICATES}/{path.name}" if path else None
+            found[label, each.file] = OwnResult(label, each.file, certificate)
+    return list(found.values())
 
 
 def copy(results: Sequence[OwnResult], source: Path, target: Path) -> None:
-    """Copy these results to another folder. A record of lemmas keeps only those among them."""
+    """Copy these results to another folder, where each has a file of its own."""
     labels = defaultdict(set)
     for each in results:
-        for name in filter(None, (each.file, each.certificate)):
-            labels[name].add(each.about)
+        labels[each.file].add(each.about)
+        if each.certificate:
+            (target / CERTIFICATES).mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source / each.certificate, target / each.certificate)
+    files = files_in(source).read().files
     for name, wanted in labels.items():
+        parts = defaultdict(list)
+        for held in files.get(name, ()):
+            parts[held.fact.position.label].append(held)
         (target / name).parent.mkdir(parents=True, exist_ok=True)
-        if name.startswith(LEMMAS):
-            record = json.loads((source / name).read_bytes())
-            facts = zip(record["facts"], load_lemmas(source / name), strict=True)
-            record["facts"] = [held for held, fact in facts if fact.position.label in wanted]
-            (target / name).write_bytes(f"{jsontext.dumps(record)}\n".encode())
-        else:
+        if len(parts) == 1:
             shutil.copyfile(source / name, target / name)
-
-
-def _readable(
-    folder: Path, inner: str, load: Callable[[Path], list[_T]]
-) -> Iterator[tuple[str, list[_T]]]:
-    for path in sorted((folder / inner).glob("[!.]*.json")):
-        with suppress(Unreadable):
-            if content := load(path):
-                yield f"{inner}/{path.name}", content
+            continue
+        for part in (parts[label] for label in wanted & parts.keys()):
+            new, content = records.encoded(part[0].solved, (each.record for each in part))
+            (target / SOLVES / new).write_bytes(content)
+    files_in(target).refresh()

@@ -9,22 +9,27 @@ from functools import cached_property, partial
 from flask import Response
 
 from kb.core import limits
+from kb.core.budget import budget, now
 from kb.core.errors import BadInput, NotBuilt, NotFound, OverBudget, quoted
 from kb.query import jobs
 from kb.query.browse import object_query
 from kb.store.datasets import Store
 from kb.sylver import Answer, Position, Replies, cited, figures, moves, notation, reports
-from kb.sylver.knowledge.deduction import Knowledge
+from kb.sylver.knowledge.deduction import Knowledge, is_small
 from kb.sylver.knowledge.facts import Fact
-from kb.sylver.stored import replies, sources, user_results
+from kb.sylver.knowledge.ledger import Ledger
+from kb.sylver.stored import credit, replies, sources
 from kb.sylver.subject import GAME, LOOKUP, REPLIES, Question
 from kb.text.flags import whole_number
+from kb.text.messages import short
 from service.backend import Backend
 from service.http import arguments
 from service.pages.addresses import Address, insist_on, page_of
 from service.pages.rendering import HEADERS, download, render, wants_file
 from service.pages.subjects import common
 from service.pages.subjects.play import play
+
+_EXPLAINING_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -78,8 +83,16 @@ class _Game:
         number = _number(move)
         position = _canonical(self.backend, (*self.position.generators, number), self.seconds)
         if position == self.position:
-            raise BadInput(f"{quoted(move)} is not a legal move: it is a sum of numbers named")
+            raise BadInput(f"{short(str(number))} is not a legal move: {self._why_illegal(number)}")
         return replace(self, position=position)
+
+    def _why_illegal(self, number: int) -> str:
+        named = self.position.generators
+        if number in named:
+            return "it has been named already"
+        with suppress(OverBudget), budget(_EXPLAINING_SECONDS, now()):
+            return short(f"{number} = {moves.as_sum(number, named)}", 200)
+        return "it is a sum of numbers named"
 
     def words(self, move: str) -> str:
         return f"named {_number(move)}"
@@ -122,16 +135,22 @@ def page(backend: Backend, text: str | None = None) -> Response:
         return download({"grid": jobs.run(backend.pool, printed, max(seconds, 1))}, given)
     shown = picture = None
     with suppress(OverBudget):
-        shown = jobs.run(backend.pool, partial(figures.lay_out, answer, first), max(seconds, 1))
-        room = first + table.room
-        picture = figures.playable(answer, shown, lambda n: table.move(n) if n < room else None)
+        grids = jobs.run(backend.pool, partial(figures.board, answer, first), max(seconds, 1))
+        grids = [figures.with_ledger(each, _statuses(game, answer, each)) for each in grids]
+        shown, room = grids[0], first + table.room
+        linked = {n for each in grids[1:] for n in range(each.first, each.last + 1)}
+        picture = figures.playable(
+            answer, grids, lambda n: table.move(n) if n < room or n in linked else None
+        )
     return render(
         "subjects/sylver.html",
         answer=answer,
         citations=question.citations,
         book=question.book,
         ledger=ledger,
-        says=reports.sentence,
+        reports=reports,
+        at=lambda label: game.at(label).but(up_to=given.get("up_to")),
+        file_name=credit.file_name(position),
         further=min(2 * ledger.up_to, limits.LIST_LENGTH) if ledger else None,
         is_stored=answer.basis.kind != "unknown" and LOOKUP.stored(backend.store, question),
         game=table,
@@ -154,6 +173,16 @@ def _ledger(game: _Game, answer: Answer, up_to: int) -> Replies | None:
     if not replies.is_quick(question):
         return game.backend.answer(REPLIES, question, 0)
     return replies.deduced(game.knowledge.plus([Fact.of(answer)]), question)
+
+
+def _statuses(game: _Game, answer: Answer, grid: figures.Grid) -> dict[int, str]:
+    """What the ledger says of each legal move on a board, where the position has a ledger."""
+    position = game.position
+    if position.gcd == 1 or not (is_small(position.generators) and is_small((grid.last,))):
+        return {}
+    ledger = Ledger(game.knowledge, position, Fact.of(answer))
+    legal = filter(position.is_legal, range(max(grid.first, 2), grid.last + 1))
+    return {move: ledger.reply(move).status for move in legal}
 
 
 def _as_latex(ledger: Replies | None) -> Response:
@@ -188,6 +217,6 @@ def _query_for(store: Store, answer: Answer) -> object_query.ObjectQuery:
     for table in "sylver_solved", "sylver_book":
         if not any(each.held for each in tables):
             tables.append(object_query.tried(store, table, position=label))
-    is_kept = user_results.path_of(store.folder, label).is_file()
+    is_kept = bool(sources.kept(store).solves(Position(answer.generators or ())))
     tables.append(object_query.written("sylver_solves", held=is_kept, position=label))
     return next((each for each in tables if each.held), tables[0])

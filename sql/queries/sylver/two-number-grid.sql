@@ -1,6 +1,6 @@
 /*
 title = "Winning moves of {m,n}, as a grid"
-description = "A row for each m and a column for each greater n. A cell is null unless m and n are coprime and all the winning moves are known."
+description = "A row for each m and a column for each greater n. A coprime pair has all its winning moves, or else null. Any other has those that are known, and an empty list if it is P."
 parameters.up_to = { type = "integer", default = 19, description = "the greatest n, up to 100" }
 */
 SELECT COLUMNS(lambda name: name = 'm' OR TRY_CAST(name AS INTEGER) <= $up_to)
@@ -12,6 +12,10 @@ FROM (
             AND gcd = 1
             AND winning_moves_complete
             AND n <= if($up_to <= 100, $up_to, error('up_to must be at most 100'))
+        UNION ALL
+        SELECT m::INTEGER, n::INTEGER, sylver_winning_moves(m || ',' || n) AS winning_moves
+        FROM range(2, 101) AS lesser (m), range(3, 101) AS greater (n)
+        WHERE m < n AND n <= $up_to AND gcd(m, n) > 1 AND n % m > 0 AND winning_moves IS NOT NULL
     )
     -- A query with a parameter must list its columns.
     ON n IN (

@@ -6,6 +6,7 @@ import io
 import json
 import shutil
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -18,21 +19,21 @@ from kb.query.export.formats import FORMATS, Export, LatexStyle
 from kb.query.query import Query
 from kb.registry import DERIVED_TABLES, FUNCTIONS
 from kb.store.datasets import Store
-from kb.sylver import Position
+from kb.sylver import Position, solve
 from kb.sylver.knowledge.facts import Fact
 from kb.sylver.solving.job import SolveJob
-from kb.sylver.stored import user_results
 from loaders.loader import loader_for
 from loaders.runner.build import build
 from loaders.runner.reproduce import Reproduction
 from service.cli.results import save
+from tests import keeping
 from tests.compatibility.archives import unpacked
 
 FIRST_RELEASE = Path(__file__).parents[2] / "compatibility" / "bundle-1.zip"
 SQL = """SELECT position, outcome, winning_moves FROM sylver_solves
 UNION ALL SELECT position, outcome, winning_moves FROM sylver_positions WHERE genus <= $genus
 ORDER BY position"""
-SOLVE, CERTIFICATE = "solves/sylver-5-7.json", "solves/certificates/sylver-5-7.json.gz"
+SOLVE, CERTIFICATE = "solves/sylver-5-7.", "solves/certificates/sylver-5-7."
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +49,12 @@ def author(tmp_path_factory):
 @pytest.fixture
 def files(author):
     return unzipped(author / "bundle.zip")
+
+
+def named(files, start):
+    """The one name that starts so, and goes on with a hash."""
+    (name,) = (name for name in files if name.startswith(start))
+    return name
 
 
 def unzipped(path):
@@ -84,8 +91,11 @@ def failed(steps):
 
 def test_a_bundle_holds_the_solves_and_says_which_has_no_certificate(files):
     held = {each["about"]: each for each in json.loads(files["manifest.json"])["own_results"]}
-    assert (held["{5,7}"]["certificate"], held["{4,5,11}"]["certificate"]) == (CERTIFICATE, None)
-    assert {SOLVE, CERTIFICATE, "solves/sylver-4-5-11.json"} < files.keys()
+    assert (held["{5,7}"]["certificate"], held["{4,5,11}"]["certificate"]) == (
+        named(files, CERTIFICATE),
+        None,
+    )
+    assert {held["{5,7}"]["file"], held["{4,5,11}"]["file"]} < files.keys()
     assert b"{4,5,11}: NO CERTIFICATE" in files["README.txt"]
 
 
@@ -112,9 +122,13 @@ def test_a_bundle_of_the_first_release_is_reproduced(tmp_path):
     }
 
 
+def test_a_bundle_with_solves_and_lemmas_of_format_1_is_reproduced(tmp_path):
+    assert reproduce(tmp_path, unzipped(FIRST_RELEASE.with_name("bundle-2.zip"))) == {}
+
+
 def test_a_bundle_that_holds_no_solves_says_so_and_takes_the_referees(author, files, tmp_path):
     shutil.copytree(author / "solves", tmp_path / "kb" / "solves")
-    (tmp_path / "kb" / SOLVE).unlink()
+    keeping.file_of(tmp_path / "kb", "{5,7}").unlink()
     bare = {name: data for name, data in files.items() if not name.startswith("solves/")}
     steps = reproduce(tmp_path, forged(bare, own_results=None))
     assert "holds none" in steps["solves"].detail
@@ -136,16 +150,18 @@ def test_changed_rows_fail_though_the_hashes_agree(files, tmp_path):
 
 def test_a_false_solve_fails_though_the_rows_follow_from_it(author, tmp_path):
     shutil.copytree(author, liar := tmp_path / "liar")
-    for name, old, new in (SOLVE, "[8]", "[8,9]"), ("solves/sylver-4-5-11.json", '"P"', '"N"'):
-        (liar / name).write_text((liar / name).read_text().replace(old, new))
+    shutil.rmtree(liar / "solves")
+    keeping.keep(liar, replace(solve("5 7"), winning_moves=(8, 9)))
+    keeping.keep(liar, replace(solve("4 5 11"), outcome="N", winning_moves=(6,)))
     save(liar, 1024, Query.of(SQL, [("genus", "3")]), liar / "lie.zip", None, LatexStyle())
     steps = reproduce(tmp_path, unzipped(liar / "lie.zip"))
-    assert failed(steps) == {SOLVE, "solves/sylver-4-5-11.json"}
+    assert failed(steps) == {named(steps, SOLVE), named(steps, "solves/sylver-4-5-11.")}
 
 
 def test_a_changed_certificate_fails(files, tmp_path):
-    other = gzip.decompress(files[CERTIFICATE]).replace(b"{5,7}", b"{5,8}")
-    renamed = {CERTIFICATE: other, "solves/certificates/sylver-5-9.json": files[CERTIFICATE]}
+    name = named(files, CERTIFICATE)
+    other = gzip.decompress(files[name]).replace(b"{5,7}", b"{5,8}")
+    renamed = {name: other, "solves/certificates/sylver-5-9.json": files[name]}
     assert failed(reproduce(tmp_path, forged(files | renamed))) == set(renamed)
 
 
@@ -195,11 +211,13 @@ def test_a_bundle_holds_only_the_results_that_its_rows_rest_on(author, tmp_path,
 def test_a_bundle_holds_only_the_lemmas_that_its_rows_rest_on(tmp_path):
     basis = Basis("computed", "by search")
     lemmas = [Fact(Position.of(4, n), "N", (win,), basis) for n, win in ((5, 11), (23, 57))]
-    user_results.keep_lemmas(tmp_path, Position.of(4), lemmas)
+    keeping.keep_lemmas(tmp_path, Position.of(4), lemmas)
     query = Query.of("SELECT sylver_winning_moves('4 23')")
     save(tmp_path, 1024, query, tmp_path / "some.zip", None, LatexStyle())
-    record = json.loads(unzipped(tmp_path / "some.zip")["solves/lemmas/sylver-4.json"])
-    assert [fact["position"]["generators"] for fact in record["facts"]] == [[4, 23]]
+    files = unzipped(tmp_path / "some.zip")
+    records = json.loads(files[named(files, "solves/")])["records"]
+    assert [each["fact"]["position"]["generators"] for each in records] == [[4, 23]]
+    assert reproduce(tmp_path, files) == {}
 
 
 def test_bounds_that_no_build_takes_are_refused(files, tmp_path):

@@ -116,6 +116,6 @@ def test_a_solve_that_was_changed_or_damaged_is_reported(cgtkb, tmp_path):
     assert not faults(tmp_path, "solves", sample=5)
     (record,) = (tmp_path / "solves").glob("*.json")
     record.write_text(record.read_text().replace('"outcome":"P"', '"outcome":"N"'))
-    assert "{4,5,11}" in faults(tmp_path, "solves", sample=5)["sylver_solves"][0]
+    assert "hash" in faults(tmp_path, "solves", sample=5)[None][0]
     record.write_text("{")
     assert record.name in faults(tmp_path, "solves")[None][0]

@@ -20,6 +20,7 @@ def test_a_stored_answer_has_every_field(client):
         "detail": "read from sylver_positions, which was solved by play",
         "assumes": [],
         "book": [],
+        "solves": [],
     }
     assert body == {
         "position": "{4,5,11}",
@@ -41,6 +42,8 @@ def test_a_stored_answer_has_every_field(client):
         "open_moves": None,
         "open_above": None,
         "first_open": None,
+        "published": None,
+        "proof": None,
     }
 
 
@@ -97,6 +100,7 @@ def test_an_unknown_answer_is_a_200_and_the_budget_is_capped(client_of, tiny):
         "detail": "the budget of 0.1 s ran out",
         "assumes": [],
         "book": [],
+        "solves": [],
     }
 
 

@@ -20,7 +20,7 @@ from kb.sylver.knowledge.facts import Contradiction
 from kb.sylver.stored import user_results
 from loaders.runner.fingerprint import fingerprint
 from service.cli import app
-from tests import definitions
+from tests import definitions, keeping
 
 COLUMNS = (
     "position generators gcd length outcome probably winning_moves winning_moves_complete basis "
@@ -79,7 +79,7 @@ def test_a_solve_is_kept_served_and_checked(run, tmp_path):
     assert (solved["outcome"], solved["basis"]["kind"]) == ("P", "computed")
     served = json.loads(run("sylver", "{13,16,140}", "--budget", 0, "--json").stdout)
     assert served["basis"]["kind"] == "stored"
-    assert served | {"basis": None} == solved | {"basis": None}
+    assert served | {"basis": None, "proof": None} == solved | {"basis": None, "proof": None}
     row = ("{13,16,140}", [13, 16, 140], 1, None, "P", None, [], True, "computed", [])
     assert kept(tmp_path, "*") == [row]
     assert not list(tmp_path.glob("checkpoints/*"))
@@ -109,7 +109,7 @@ def test_what_is_only_cited_is_shown_and_not_kept(run, tmp_path):
     cited = json.loads(run("solve", 12, 15, 18, "--budget", 0, "--json").stdout)
     assert (cited["outcome"], cited["basis"]["kind"]) == ("P", "cited")
     assert "unknown" in run("solve", 12, 15, 18, "--budget", 0, "--no-citations").stdout
-    assert not list(tmp_path.glob("solves/*.json"))
+    assert not any(each.record.invariants for each in user_results.kept_in(tmp_path))
 
 
 def test_an_ender_gets_a_winning_move_and_then_all_of_them(run, tmp_path, monkeypatch):
@@ -128,7 +128,7 @@ def test_an_unknown_outcome_is_not_kept_and_has_no_certificate(run, tmp_path):
     assert "unknown: the budget of 0.1 s ran out" in result.stdout
     assert "no certificate was written" in result.stderr
     assert not proof.exists()
-    assert not list(tmp_path.glob("solves/*.json"))
+    assert not any(each.record.invariants for each in user_results.kept_in(tmp_path))
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,7 @@ main()
 """
     command = [sys.executable, "-c", program, "solve", "16 23 36", "--no-book", "--dir", tmp_path]
     assert subprocess.run(command, timeout=120).returncode == -signal.SIGKILL
-    assert not list(tmp_path.glob("solves/*.json"))
+    assert not any(each.record.invariants for each in user_results.kept_in(tmp_path))
     assert "went on from a checkpoint of" in run("solve", 16, 23, 36, "--no-citations").stderr
     assert kept(tmp_path, "position, outcome") == [("{16,23,36}", "P")]
 
@@ -210,27 +210,27 @@ def test_what_writers_of_one_position_know_is_added_up(tmp_path):
     primes, answer = [5, 7, 11, 13, 17, 19, 23, 29], solve("{}")
     with ThreadPoolExecutor(len(primes)) as threads:
         answers = [replace(answer, winning_moves=(prime,)) for prime in primes]
-        assert not any(threads.map(user_results.keep, [tmp_path] * len(primes), answers))
+        assert not any(threads.map(keeping.keep, [tmp_path] * len(primes), answers))
     assert kept(tmp_path, "winning_moves") == [(primes,)]
 
 
 def test_a_poorer_or_contrary_answer_replaces_nothing(tmp_path):
     full = solve("7 9")
-    user_results.keep(tmp_path, full)
-    before = user_results.path_of(tmp_path, "{7,9}").read_bytes()
-    user_results.keep(tmp_path, solve("7 9", budget=0))
+    keeping.keep(tmp_path, full)
+    before = keeping.contents(tmp_path)
+    keeping.keep(tmp_path, solve("7 9", budget=0))
     for wrong in replace(full, outcome="P", winning_moves=()), replace(full, winning_moves=(19,)):
         with pytest.raises(Contradiction):
-            user_results.keep(tmp_path, wrong)
-    assert user_results.path_of(tmp_path, "{7,9}").read_bytes() == before
+            keeping.keep(tmp_path, wrong)
+    assert keeping.contents(tmp_path) == before
 
 
 def test_an_answer_that_assumes_a_citation_is_recalled_only_with_citations(tmp_path):
     proved = solve("7 9")
-    user_results.keep(tmp_path, replace(proved, basis=Basis("computed", "helped", ("{8,12}",))))
+    keeping.keep(tmp_path, replace(proved, basis=Basis("computed", "helped", ("{8,12}",))))
     assert lookup("7 9", folder=tmp_path).basis.assumes == ("{8,12}",)
     assert lookup("7 9", folder=tmp_path, budget=0, citations=False).winning_moves == ()
-    user_results.keep(tmp_path, proved)
+    keeping.keep(tmp_path, proved)
     assert kept(tmp_path, "assumes") == [([],)]
 
 
@@ -255,8 +255,8 @@ def test_a_record_of_the_first_format_is_read_for_ever(tmp_path):
 def test_a_damaged_or_later_record_is_reported_and_never_overwritten(run, tmp_path):
     run("solve", 4, 5)
     damaged, later = (
-        user_results.path_of(tmp_path, "{5,7}"),
-        user_results.path_of(tmp_path, "{5,8}"),
+        tmp_path / "solves/sylver-5-7.json",
+        tmp_path / "solves/sylver-5-8.json",
     )
     damaged.write_text('{"version": 1, "answers": [{"gcd": "x"')
     later.write_text('{"version": 99}')
@@ -264,9 +264,9 @@ def test_a_damaged_or_later_record_is_reported_and_never_overwritten(run, tmp_pa
     status = run("status").stdout
     assert "solves/sylver-5-7.json (it is damaged" in status
     assert "solves/sylver-5-8.json (it has format 99" in status
-    assert "renamed sylver-5-7.json.damaged-1" in run("solve", 5, 7).stderr
-    assert "not kept" in run("solve", 5, 8, status=1).stderr
-    assert kept(tmp_path) == [("{4,5}",), ("{5,7}",)]
+    assert "left out: solves/sylver-5-7.json" in run("solve", 5, 7).stderr
+    run("solve", 5, 8)
+    assert kept(tmp_path) == [("{4,5}",), ("{5,7}",), ("{5,8}",)]
     assert later.read_text() == '{"version": 99}'
 
 

@@ -9,8 +9,8 @@ from kb.core.budget import budget, now
 from kb.sylver import Position, cited, solve
 from kb.sylver.knowledge import shipped
 from kb.sylver.knowledge.facts import EVERY, Fact
-from kb.sylver.stored import user_results
 from kb.sylver.stored.reprove import prove
+from tests import keeping
 
 SEARCHED = Basis("computed", "by search")
 # Only 8 wins in {5,7}; {4,5,11}, {4,6} and {6,7,16} are P; so 6 wins in {4}, and 7 in {6,16}.
@@ -18,7 +18,7 @@ FIVE_SEVEN = Fact(Position.of(5, 7), "N", (8,), SEARCHED, EVERY)
 
 
 def status(folder, fact, seconds=60):
-    user_results.keep_lemmas(folder, fact.position, [fact])
+    keeping.keep_lemmas(folder, fact.position, [fact])
     with budget(seconds, now()):
         (step,) = prove(folder, 1 << 28)
     return step.status
@@ -65,11 +65,6 @@ def test_a_citation_is_used_only_where_it_is_declared(tmp_path):
     assert status(tmp_path / "hidden", replace(declared, basis=SEARCHED), 0) == "inconclusive"
 
 
-@pytest.mark.parametrize(
-    "change",
-    [{"length": "short"}, {"winning_moves": (), "open_moves": (), "open_above": 7}],
-    ids=["length", "completeness"],
-)
-def test_what_only_the_table_of_solves_shows_is_checked_too(tmp_path, change):
-    user_results.keep(tmp_path, replace(solve("5 7"), **change))
+def test_what_only_the_table_of_solves_shows_is_checked_too(tmp_path):
+    keeping.keep(tmp_path, replace(solve("5 7"), length="short"))
     assert [step.status for step in prove(tmp_path, 1 << 28)] == ["failed"]

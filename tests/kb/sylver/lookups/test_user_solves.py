@@ -7,8 +7,10 @@ import pytest
 
 from kb.store import json_files
 from kb.store.datasets import Store
-from kb.sylver import Position, solve
-from kb.sylver.stored import sources, user_results
+from kb.sylver import Position, lookup, solve
+from kb.sylver.stored import records, sources, user_results
+from kb.text import jsontext
+from tests import keeping
 
 
 @pytest.mark.parametrize(
@@ -16,10 +18,10 @@ from kb.sylver.stored import sources, user_results
 )
 def test_an_answer_is_read_back_whole_whatever_the_size_of_its_numbers(tmp_path, odd):
     answer = solve(Position.of(odd, odd + 2), budget=0)
-    user_results.keep(tmp_path, answer)
-    assert user_results.read(
-        tmp_path, Position.of(odd, odd + 2), citations=True, book=True
-    ) == replace(answer, first_open=None)
+    keeping.keep(tmp_path, answer)
+    assert keeping.read(tmp_path, Position.of(odd, odd + 2), citations=True, book=True) is not None
+    found = lookup(Position.of(odd, odd + 2), folder=tmp_path, budget=0)
+    assert replace(found, basis=answer.basis) == answer
 
 
 @pytest.mark.parametrize(
@@ -38,40 +40,42 @@ def test_an_answer_is_read_back_whole_whatever_the_size_of_its_numbers(tmp_path,
     ids=str,
 )
 def test_a_value_of_the_wrong_kind_is_reported_as_damage(tmp_path, damage):
-    answer, path = solve("4 5 7", budget=60), user_results.path_of(tmp_path, "{4,5,7}")
-    user_results.keep(tmp_path, answer)
-    record = json.loads(path.read_text())
+    (path := tmp_path / "solves" / "sylver-4-5-7.json").parent.mkdir()
+    record = {"version": 1, "answers": [json.loads(jsontext.dumps(solve("4 5 7", budget=60)))]}
     record["answers"][0] |= damage
     path.write_text(json.dumps(record))
-    assert user_results.read(tmp_path, Position.of(4, 5, 7), citations=True, book=True) is None
-    (notice,) = user_results.keep(tmp_path, answer)
+    assert keeping.read(tmp_path, Position.of(4, 5, 7), citations=True, book=True) is None
+    (notice,) = user_results.kept_in(tmp_path).faults
     assert "it is damaged" in notice
 
 
 def test_a_new_process_reads_only_the_records_that_its_index_lacks(tmp_path, monkeypatch):
-    load, loaded = user_results.load, []
+    load, loaded = records.load, []
     monkeypatch.setattr(json_files, "_WORTH_SAVING", 0)
-    monkeypatch.setattr(user_results, "load", lambda path: loaded.append(path.stem) or load(path))
+    monkeypatch.setattr(
+        records, "load", lambda path: loaded.append(path.name.split(".")[0]) or load(path)
+    )
 
     def keep(*numbers):
-        user_results.keep(tmp_path, solve(Position.of(*numbers), budget=60))
+        keeping.keep(tmp_path, solve(Position.of(*numbers), budget=60))
 
     def afresh():
-        sources.user_records.cache_clear()
+        user_results.files_in.cache_clear()
         loaded.clear()
         knowledge = sources.knowledge(Store(tmp_path), citations=False, book=False)
         return {each.label: knowledge.of(each) for each in knowledge.positions()}
 
     keep(4, 5)
     keep(4, 7)
-    user_results.keep(tmp_path, solve(Position.of(2**64 + 1, 2**64 + 3), budget=0))
+    keeping.keep(tmp_path, solve(Position.of(2**64 + 1, 2**64 + 3), budget=0))
+    (tmp_path / ".solves.index").unlink()
     known = afresh()
     assert (known["{4,5,11}"].outcome, len(loaded)) == ("P", 3)
     assert (afresh(), loaded) == (known, [])
 
     keep(5, 6)
-    user_results.path_of(tmp_path, "{4,5}").unlink()
-    user_results.path_of(tmp_path, "{4,7}").write_text("damaged")
+    keeping.file_of(tmp_path, "{4,5}").unlink()
+    keeping.file_of(tmp_path, "{4,7}").write_text("damaged")
     known = afresh()
     assert loaded == ["sylver-4-7", "sylver-5-6"]
     assert {"{4,5}", "{4,5,11}", "{4,7}", "{5,6}", "{5,6,19}"} & set(known) == {"{5,6}", "{5,6,19}"}

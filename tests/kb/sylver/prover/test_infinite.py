@@ -17,8 +17,8 @@ from kb.sylver.knowledge.facts import Fact
 from kb.sylver.periodicity import run
 from kb.sylver.prover.prover import Prover
 from kb.sylver.search.session import SearchSession, working_in
-from kb.sylver.stored import sources, user_results
-from tests import definitions
+from kb.sylver.stored import sources
+from tests import definitions, keeping
 
 PUBLISHED = definitions.reference("sylver_published.csv")
 # Each takes seconds. The benchmark `infinite-published` reproduces them with the rest.
@@ -305,9 +305,9 @@ def test_a_kept_solve_is_used_in_a_later_proof(tmp_path):
         return compute((16, 26), seconds, known, outcome_only=True)
 
     kept = solve("16 26 88", budget=0, book=False)
-    user_results.keep(tmp_path, kept)
+    keeping.keep(tmp_path, kept)
     assert later(0.2).outcome is None, "a cited answer is no proof"
-    user_results.keep(tmp_path, replace(kept, basis=Basis("computed", "")))
+    keeping.keep(tmp_path, replace(kept, basis=Basis("computed", "")))
     assert later(0).winning_moves == (88,)
 
 

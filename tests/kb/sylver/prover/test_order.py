@@ -10,7 +10,7 @@ from kb.sylver.knowledge.facts import Fact
 from kb.sylver.periodicity.run import Runs
 from kb.sylver.prover.prover import COSTLY, Prover, by_expected_work
 from kb.sylver.solving.job import SolveJob
-from kb.sylver.stored import user_results
+from tests import keeping
 
 # Published as P, in data/sylver/frontier.csv.
 KNOWN = Fact(Position.of(16, 36, 40, 70), "P", (), Basis("computed", "it was proved"))
@@ -22,7 +22,7 @@ def no_runs(monkeypatch):
 
 
 def test_a_solve_that_one_known_p_position_settles_starts_no_automaton(tmp_path, no_runs):
-    user_results.keep_lemmas(Store(tmp_path).folder, KNOWN.position, [KNOWN])
+    keeping.keep_lemmas(Store(tmp_path).folder, KNOWN.position, [KNOWN])
     job = SolveJob(seconds=60, notify=pytest.fail, folder=tmp_path, citations=False, book=False)
     assert job.run((16, 40, 70, 76)).answer.winning_moves == (36,)
 

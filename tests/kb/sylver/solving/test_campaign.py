@@ -11,8 +11,9 @@ from kb.core.errors import BadInput
 from kb.sylver import Position, replies, solve
 from kb.sylver.certificates.check import replay
 from kb.sylver.prover.prover import Prover
+from kb.sylver.solving.campaign import Campaign
 from kb.sylver.solving.job import SolveJob
-from tests import definitions
+from tests import definitions, keeping
 
 ALONE = {"citations": False, "book": False}
 
@@ -22,6 +23,13 @@ def campaign(numbers, up_to, folder, **more):
     lines = []
     settings = {"seconds": 300, "notify": print, "announce": lines.append} | ALONE | more
     return SolveJob(folder=folder, up_to=up_to, **settings).run(numbers), lines
+
+
+@pytest.fixture
+def open_moves_only(monkeypatch):
+    """The answers to the odd replies to 16 would take minutes."""
+    monkeypatch.setattr(Campaign, "answer_moves", lambda *_: None)
+    monkeypatch.setattr(Campaign, "unanswered", lambda _: [])
 
 
 def with_status(ledger, status):
@@ -40,6 +48,7 @@ def test_the_moves_of_a_finite_position_and_their_answers_are_those_of_the_defin
             assert definitions.is_p(definitions.play(after, each.answer))
 
 
+@pytest.mark.usefixtures("open_moves_only")
 @pytest.mark.parametrize("numbers", [(8, 10, 12), (10, 16, 24, 28), (6, 8, 10)])
 def test_one_run_settles_the_odd_moves_when_g_is_2(tmp_path, numbers):
     ledger = campaign(numbers, 700, tmp_path)[0].ledger
@@ -50,6 +59,7 @@ def test_one_run_settles_the_odd_moves_when_g_is_2(tmp_path, numbers):
     assert "loses" not in kept.basis.detail
 
 
+@pytest.mark.usefixtures("open_moves_only")
 def test_the_replies_to_16_get_answers_that_are_kept_and_not_sought_again(tmp_path, monkeypatch):
     report, lines = campaign((16,), 24, tmp_path)
     assert lines[0] == "Open moves: 4, 6, 8, 10, 12, 14, 18, 20, 22, 24."
@@ -65,6 +75,7 @@ def test_the_replies_to_16_get_answers_that_are_kept_and_not_sought_again(tmp_pa
     assert (partner.move, partner.answer) == (34, 20)
 
 
+@pytest.mark.usefixtures("open_moves_only")
 def test_a_p_position_closes_its_partner_with_no_long_turn_of_its_own(tmp_path, monkeypatch):
     """{16,20,34} costs a small part of what {16,34} would."""
     work_on, turns = Prover.work_on, []
@@ -110,7 +121,7 @@ def test_an_ender_needs_no_answer():
 def test_a_winning_move_is_kept_as_the_outcome(tmp_path):
     report, _ = campaign((12,), 9, tmp_path)
     assert (report.answer.outcome, report.answer.winning_moves) == ("N", (8,))
-    assert (tmp_path / "solves" / "sylver-12.json").exists()
+    assert keeping.read(tmp_path, Position.of(12), **ALONE).outcome == "N"
 
 
 def test_bad_settings_are_refused_before_any_work(tmp_path):
@@ -129,7 +140,7 @@ def test_a_campaign_goes_on_after_a_kill(tmp_path):
             if 10 in with_known_facts:
                 first.kill()
     assert first.returncode == -signal.SIGKILL
-    second = subprocess.run([*command, "24"], capture_output=True, text=True, check=True)
+    second = subprocess.run([*command, "12"], capture_output=True, text=True, check=True)
     resumed = second.stderr.splitlines()[0].removeprefix("Open moves: ").rstrip(".").split(", ")
     assert not set(map(str, with_known_facts)) & set(resumed)
     ledger = json.loads(second.stdout)

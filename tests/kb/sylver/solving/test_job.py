@@ -5,24 +5,24 @@ from dataclasses import replace
 import pytest
 
 from kb.core.basis import Basis
-from kb.sylver import Position, lookup, solve
+from kb.sylver import lookup, solve
 from kb.sylver.compute.computation import work_out
 from kb.sylver.knowledge.deduction import Knowledge
 from kb.sylver.knowledge.facts import Contradiction
 from kb.sylver.search.session import SearchSession, working_in
 from kb.sylver.stored import user_results
-from tests import definitions
+from tests import definitions, keeping
 
 
 def test_a_solve_is_kept_with_every_winning_move_and_found_again(tmp_path):
     wins = tuple(definitions.winning_moves(definitions.legal_moves([7, 9])))
     first = solve("7 9", budget=60, keep_in=tmp_path)
     assert (first.winning_moves, first.winning_moves_complete) == (wins, True)
-    before = user_results.path_of(tmp_path, "{7,9}").read_bytes()
+    before = keeping.contents(tmp_path)
     again = solve("7 9", budget=0, keep_in=tmp_path)
     assert again == lookup("7 9", budget=0, folder=tmp_path)
     assert (again.winning_moves, again.basis.kind) == (wins, "stored")
-    assert user_results.path_of(tmp_path, "{7,9}").read_bytes() == before
+    assert keeping.contents(tmp_path) == before
     assert not list(tmp_path.glob("checkpoints/*"))
 
 
@@ -34,16 +34,18 @@ def test_the_moves_that_a_cluster_of_format_1_settled_are_taken_up(tmp_path):
     assert (found.outcome, found.basis.kind) == ("P", "stored")
 
 
-def test_a_result_that_cannot_be_kept_is_returned_with_a_warning(tmp_path):
-    (tmp_path / "solves").mkdir()
-    user_results.path_of(tmp_path, "{4,5,11}").write_text('{"version": 99}')
+def test_a_result_that_cannot_be_kept_is_returned_with_a_warning(tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError("the disk is full")
+
+    monkeypatch.setattr(user_results, "write_whole", full)
     with pytest.warns(UserWarning, match="not kept"):
         assert solve("4 5 11", budget=60, keep_in=tmp_path).outcome == "P"
 
 
 def test_a_solve_that_contradicts_what_is_kept_raises(tmp_path):
     false = replace(solve("4 5 7"), outcome="P", winning_moves=())
-    user_results.keep(tmp_path, replace(false, basis=Basis("computed", "", ("{8,12}",))))
+    keeping.keep(tmp_path, replace(false, basis=Basis("computed", "", ("{8,12}",))))
     with pytest.warns(UserWarning, match="disagree"), pytest.raises(Contradiction):
         solve("4 5 7", budget=60, keep_in=tmp_path)
 
@@ -54,11 +56,10 @@ def test_a_stop_is_told_once_however_often_a_solve_is_stopped(tmp_path):
             "31 37", budget=0.05, keep_in=tmp_path, citations=False
         ).basis.detail
         assert with_known_facts.count("; then") <= 1
-    assert (
-        "read from"
-        not in user_results.read(
-            tmp_path, Position.of(31, 37), citations=True, book=True
-        ).basis.detail
+    assert not any(
+        "read from" in e.record.fact.basis.detail
+        for e in user_results.kept_in(tmp_path)
+        if not e.record.premises
     )
 
 

@@ -44,7 +44,7 @@ def by_moves_alone(cluster, moves, all_moves):
 def test_moves_settled_in_any_order_give_the_winning_moves_of_the_census(
     tiny, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("kb.sylver.stored.user_results.keep", lambda *_: [])
+    monkeypatch.setattr("kb.sylver.stored.user_results.Writer.keep_answer", lambda *_: None)
     census, order = Store(tiny), random.Random(0)
 
     def stored(numbers):
@@ -142,10 +142,12 @@ def test_the_command_keeps_what_the_cluster_proved(address, cgtkb, tmp_path):
         "solve", 13, 16, 140, "--scheduler", address, "--no-book", "--json", "--dir", tmp_path
     )
     assert (done.returncode, json.loads(done.stdout)["outcome"]) == (0, "P")
-    assert [path.name for path in (tmp_path / "solves").glob("*.json")] == ["sylver-13-16-140.json"]
+    assert {path.name.split(".")[0] for path in tmp_path.glob("solves/*.json")} == {
+        "sylver-13-16-140"
+    }
 
 
-@pytest.mark.parametrize(("numbers", "up_to", "wins"), [((7, 9, 11), 20, [6]), ((16,), 14, [])])
+@pytest.mark.parametrize(("numbers", "up_to", "wins"), [((7, 9, 11), 20, [6]), ((16,), 12, [])])
 def test_a_campaign_sends_its_moves_to_the_workers(
     address, tmp_path, monkeypatch, numbers, up_to, wins
 ):
