@@ -15,6 +15,7 @@ from kb.batch.inputs import ColumnNeeded
 from kb.batch.rows import Input
 from kb.core.budget import DEFAULT_SECONDS
 from kb.core.errors import BadInput, Error
+from kb.query.export.formats import FORMATS
 from kb.registry import GAMES
 from kb.subject import Game
 from kb.text import flags, jsontext
@@ -81,7 +82,7 @@ class _Run:
 
 
 def page(backend: Backend) -> Response:
-    """The page /batch, or with `download` the CSV that answers the whole list."""
+    """The page /batch, or with `download` the file that answers the whole list."""
     run, listed = _Run(), None
     try:
         given, listed = arguments.read_with_file("file")
@@ -114,6 +115,8 @@ def page(backend: Backend) -> Response:
         needs_file_again=is_upload and not is_returned,
         run=run,
         titles=TITLES,
+        # CSV has the chief button, and a list's answers are no sequence.
+        formats=[each for each in FORMATS.values() if each.name not in ("csv", "bfile")],
         default_seconds=f"{DEFAULT_SECONDS:g}",
     )
 
@@ -142,9 +145,10 @@ def _answer(
         asked = game.route, options, seconds, run.kept, [each.text for each in found.inputs]
         run.question = hashlib.sha256(ascii(asked).encode()).hexdigest()[:16]
         run.found, run.options = found, options
-    # The button names the question whose answers it stands beside.
-    if given.get("download") in ("csv", run.question):
-        return downloads.answers(backend, lookup, given, listed, columns)
+    # A button names its format, and the question whose answers it stands beside.
+    form, _, beside = given.get("download", "").partition(":")
+    if form and beside in ("", run.question):
+        return downloads.answers(backend, lookup, given | {"format": form}, listed, columns)
     run.has_changed = "download" in given
     with backend.long_requests.slot():
         readers = field_readers(lookup)

@@ -6,6 +6,7 @@ import io
 import pytest
 from playwright.sync_api import expect
 
+from kb.query.export.formats import FORMATS
 from tests.documents import PHONE, Document, follow
 from tests.kb.batch.test_batch import post
 from tests.kb.batch.test_workbooks import xlsx
@@ -134,6 +135,17 @@ def test_a_list_given_to_a_lookup_is_offered_to_this_page(open_page):
     page = open_page("/nim?heaps=" + "%0A".join(f"{n} {n}" for n in range(2, 10)))
     press(page, "Answer each line")
     expect(page.locator(".badge")).to_have_text(["P"] * 8)
+
+
+def test_each_format_that_is_offered_is_downloaded(client):
+    fields = {"subject": "nim", "file": "1 2\n3 3"}
+    tags = send(client, **fields).tags
+    offered = [each["value"] for _, each in tags if each.get("name") == "download"]
+    assert {"csv", "xlsx", "latex"} <= {each.partition(":")[0] for each in offered}
+    for each in offered:
+        with client.post("/batch", data=fields | {"download": each}) as response:
+            extension = FORMATS[each.partition(":")[0]].extension
+            assert response.headers["Content-Disposition"].rstrip('"').endswith(extension)
 
 
 def test_a_long_list_is_shown_in_part_and_downloaded_whole(client):
