@@ -180,7 +180,7 @@ def playable(answer: Answer, grids: Sequence[Grid], address_of: Callable[[int], 
 
 
 def _width(grid: Grid) -> int:
-    return max(_SIDE, 12 + 9 * len(str(grid.last)))
+    return max(_SIDE, 7 + 11 * len(str(grid.last)))
 
 
 def _picture(

@@ -7,7 +7,8 @@ import pytest
 import kb
 from kb.store import json_files
 from kb.sylver import Position, lookup, solve
-from kb.sylver.solving.job import SolveJob
+from kb.sylver.search.checkpoint import Checkpoint
+from kb.sylver.search.packing import Layout
 from kb.sylver.stored import user_results
 from tests.compatibility.archives import unpacked
 
@@ -51,9 +52,12 @@ def test_a_solve_migrates_every_file_and_old_files_may_be_copied_in_later(old, t
     assert (facts(old), rows(old)) == (before, SOLVES)
 
 
-def test_a_checkpoint_is_resumed(old):
-    job = SolveJob(seconds=0.2, notify=print, folder=old, citations=False, book=False)
-    assert job.run((16, 23, 36)).checkpoint.restored > 0
+def test_a_checkpoint_is_read_and_is_not_discarded_by_a_solve_that_did_not_make_it(old):
+    folder = old / "checkpoints" / "sylver-16-23-36"
+    assert solve("16 23 36", budget=60, up_to=3, keep_in=old).stopped is None
+    (log,) = folder.glob("*.log")
+    size = log.stat().st_size
+    assert sum(map(len, Checkpoint(folder).blocks(Layout(16, 1)))) > 0.99 * size > 0
 
 
 def test_format_2_is_read_whole(tmp_path, cgtkb):

@@ -219,4 +219,4 @@ def _query_for(store: Store, answer: Answer) -> object_query.ObjectQuery:
             tables.append(object_query.tried(store, table, position=label))
     is_kept = bool(sources.kept(store).solves(Position(answer.generators or ())))
     tables.append(object_query.written("sylver_solves", held=is_kept, position=label))
-    return next((each for each in tables if each.held), tables[0])
+    return object_query.first_held(*tables)
