@@ -13,8 +13,19 @@ _QUIET = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
 )
-# Back then rebuilds a page, as it does in Playwright's Chromium. A page kept whole loses nothing.
-_RELOAD_ON_BACK = {"browser.sessionhistory.max_total_viewers": 0}
+_FIREFOX = {
+    # Back then rebuilds a page, as in Playwright's Chromium. A page kept whole loses nothing.
+    "browser.sessionhistory.max_total_viewers": 0,
+    # The rest save time: one process for the pages, and no work that they do not need.
+    "fission.autostart": False,
+    "dom.ipc.processCount": 1,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "places.history.enabled": False,
+    "browser.formfill.enable": False,
+    "browser.cache.disk.enable": False,
+    "browser.download.alwaysOpenPanel": False,
+    "ui.prefersReducedMotion": 1,
+}
 _DESKTOP = {"width": 1280, "height": 720}
 
 expect.set_options(timeout=30_000)
@@ -60,7 +71,7 @@ def tab(request, program, site):
             # This channel drives a stock Firefox, over WebDriver BiDi.
             path = program("firefox-esr")
             browser = playwright.firefox.launch(
-                executable_path=path, channel="moz-firefox", firefox_user_prefs=_RELOAD_ON_BACK
+                executable_path=path, channel="moz-firefox", firefox_user_prefs=_FIREFOX
             )
         yield browser.new_page(base_url=site, viewport=_DESKTOP)
         browser.close()

@@ -154,15 +154,7 @@ def test_gaps_convention_survives_a_typing_mistake(open_page):
     ("path", "sent"),
     [
         ("/groups", {"table": "0,1\r\n1,1"}),
-        ("/groups", {"group": "D4", "chosen": "q", "game": "dng", "budget": "10"}),
-        ("/sylver", {"position": "4 five", "citations": "false", "vs": "service"}),
         ("/sylver/4,5", {"move": "8", "book": "false"}),
-        ("/nim", {"heaps": "1 x", "play": "misere"}),
-        ("/misere", {"form": "{0|", "universe": "pf(E)"}),
-        ("/misere/compare", {"g": "{", "h": "0", "universe": "E"}),
-        ("/misere/set", {"forms": "{", "terms": "3", "conjugates": "true"}),
-        ("/misere/group", {"universe": "Q", "generators": "1", "terms": "2"}),
-        ("/misere/universe", {"universe": "D({"}),
     ],
 )
 def test_trying_again_sends_all_that_was_sent(open_page, path, sent):

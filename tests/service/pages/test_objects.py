@@ -188,7 +188,9 @@ def test_the_sql_finds_the_object_exactly_when_the_page_says_so(client, address,
     rows = client.get(f"/api/v1{query}").json["rows"]
     assert [label in row for row in rows] == [True] * (label is not None)
     assert ("This query finds it" in page.text) == bool(rows)
-    (twin,) = (link for link in page.links() if link.startswith("/api/v1/"))
+    (twin,) = (
+        link for link in page.links() if link.startswith("/api/v1/") and "/certificate" not in link
+    )
     assert client.get(twin).json["basis"]["kind"] != "unknown"
 
 

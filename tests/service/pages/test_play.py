@@ -79,7 +79,7 @@ def test_the_service_admits_to_having_no_winning_move(client):
 @pytest.mark.parametrize(
     ("address", "cause"),
     [
-        ("/sylver/5,7?move=12", "it is a sum of numbers named"),
+        ("/sylver/5,7?move=12", "12 = 5 + 7"),
         ("/sylver/5,7?move=2,3", "one positive integer"),
         ("/sylver/1?move=best", "game is over"),
         ("/nim?heaps=3&move=1:3", "at least one stone"),

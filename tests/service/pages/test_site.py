@@ -216,3 +216,25 @@ def test_each_games_worked_example_agrees_with_the_verdicts(client, route):
 )
 def test_no_message_names_a_flag_or_a_command(client, address):
     assert not re.search(r" --[a-z]|cgtkb (batch|build)|convention=", visit(client, address).text)
+
+
+@pytest.mark.parametrize(
+    ("path", "sent"),
+    [
+        ("/groups", {"group": "D4", "chosen": "q", "game": "dng", "budget": "10"}),
+        ("/sylver", {"position": "4 five", "citations": "false", "vs": "service"}),
+        ("/nim", {"heaps": "1 x", "play": "misere"}),
+        ("/misere", {"form": "{0|", "universe": "pf(E)"}),
+        ("/misere/compare", {"g": "{", "h": "0", "universe": "E"}),
+        ("/misere/set", {"forms": "{", "terms": "3", "conjugates": "true"}),
+        ("/misere/group", {"universe": "Q", "generators": "1", "terms": "2"}),
+        ("/misere/universe", {"universe": "D({"}),
+    ],
+)
+def test_an_errors_form_holds_all_that_was_sent(client, path, sent):
+    page = visit(client, path, **sent)
+    fields = {
+        each["name"]: each["value"] for tag, each in page.tags if tag == "input" and "value" in each
+    }
+    assert (page.status, fields) == (400, sent)
+    assert ("form", {"class": "lookup again", "action": path}) in page.tags
