@@ -62,7 +62,7 @@ def against_gap(folder: Path) -> Iterator[Figure]:
                 assert start
                 assert group.number
                 games = start.gen_even, start.dng_even
-                values.append((*group.number, *games, found.maximal_subgroups, count))
+                values.append((*group.number, *games, found.invariants.maximal_subgroups, count))
         return values, time.process_time() - began
 
     values, taken = sorted((ours() for _ in range(5)), key=lambda run: run[1])[2]

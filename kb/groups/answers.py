@@ -65,6 +65,33 @@ class CayleyTable:
     products: tuple[tuple[int, ...], ...]
 
 
+@dataclass(frozen=True)
+class Invariants:
+    """A group's invariants, named as the columns of the table `groups`.
+
+    The last two come from the structure classes, and are None if those are too many.
+    """
+
+    is_cyclic: bool
+    is_abelian: bool
+    is_dihedral: bool
+    is_nilpotent: bool
+    is_supersolvable: bool
+    is_solvable: bool
+    center_order: int
+    derived_order: int
+    exponent: int
+    sylow2_is_cyclic: bool
+    sylow2_is_abelian: bool
+    sylow2_is_normal: bool
+    frattini_order: int
+    maximal_subgroups: int
+    even_maximal_subgroups: int
+    even_maximals_cover: bool
+    intersection_subgroups: int | None = None
+    min_generators: int | None = None
+
+
 @dataclass(kw_only=True)
 class GroupAnswer(Displayed):
     """What is known of a group, and of a position in GENERATE and DO NOT GENERATE on it.
@@ -76,6 +103,7 @@ class GroupAnswer(Displayed):
     `description` is a structure such as `C3 : C4`, which may fit other groups too. `element_names`
     has a familiar name for each element that is written in g1, g2, ... `gap_reading` is what GAP
     would have meant, if the text looked like its output and was read with Dn of order 2n.
+    `invariants` is None past order 10,000.
     """
 
     group: str | None
@@ -96,3 +124,4 @@ class GroupAnswer(Displayed):
     description: str | None = None
     element_names: dict[str, str] | None = None
     gap_reading: str | None = None
+    invariants: Invariants | None = None

@@ -5,11 +5,13 @@ Groups of order up to `SMALL` are answered from here, so that they need no kerne
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache, lru_cache
+from math import lcm
 
 from kb.core.budget import tick
 from kb.groups.algebra.group import Element, Group
+from kb.groups.answers import Invariants
 from kb.groups.games.structure_classes import Game, StructureDigraph, mex
 from kb.groups.limits import SMALL_KEPT
 
@@ -49,6 +51,7 @@ def closure(
     return frozenset(members)
 
 
+@lru_cache(maxsize=1)
 def maximal_subgroups(table: Products) -> list[frozenset[int]]:
     """The maximal subgroups: the proper ones that any further element extends to the group.
 
@@ -117,37 +120,69 @@ def nim_value(group: Group, game: Game, chosen: Collection[Element] = ()) -> int
     return value(frozenset(group.numbers[x] for x in chosen))
 
 
-def columns(group: Group) -> dict[str, object]:
-    """The computed columns of a group's row in the table `groups`, but for the lists of moves."""
+@lru_cache(maxsize=SMALL_KEPT)
+def invariants(group: Group) -> Invariants:
+    """A group's invariants."""
     table, n = cayley_table(group), group.order
     maximal = maximal_subgroups(table)
     even = [M for M in maximal if len(M) % 2 == 0]
     diagram = list(structure(group).diagram().values())
     cyclic = [closure(table, [x]) for x in range(n)]
     inverse = [row.index(0) for row in table]
-    witness = barnes_witness(group)
+    whole, generators = frozenset(range(n)), [group.numbers[g] for g in group.generators]
 
     def commutators(left: Collection[int], right: Collection[int]) -> frozenset[int]:
         pairs = {table[inverse[table[y][x]]][table[x][y]] for x in left for y in right}
         return closure(table, sorted(pairs))
 
-    derived = central = whole = frozenset(range(n))
-    for _ in range(n.bit_length()):
-        derived, central = commutators(derived, derived), commutators(central, whole)
-    return {
-        "is_cyclic": whole in cyclic,
-        "is_abelian": len(commutators(whole, whole)) == 1,
-        "is_dihedral": n >= 6
+    def is_normal(subgroup: frozenset[int]) -> bool:
+        return all(table[table[inverse[g]][x]][g] in subgroup for g in generators for x in subgroup)
+
+    def grown(is_allowed: Callable[[frozenset[int]], bool]) -> frozenset[int]:
+        """The end of a chain of allowed subgroups, each of which adds one generator."""
+        subgroup, given = frozenset([0]), list[int]()
+        while True:
+            tick()
+            larger = ((closure(table, [*given, x], subgroup), x) for x in sorted(whole - subgroup))
+            if not (step := next((each for each in larger if is_allowed(each[0])), None)):
+                return subgroup
+            subgroup, given = step[0], [*given, step[1]]
+
+    def last(step: Callable[[frozenset[int]], frozenset[int]]) -> frozenset[int]:
+        term = first
+        while (after := step(term)) != term:
+            term = after
+        return term
+
+    first, sylow = commutators(whole, whole), grown(lambda H: len(H).bit_count() == 1)
+    return Invariants(
+        is_cyclic=whole in cyclic,
+        is_abelian=len(first) == 1,
+        is_dihedral=n >= 6
         and any(2 * len(R) == n and all(len(cyclic[x]) == 2 for x in whole - R) for R in cyclic),
-        "is_nilpotent": len(central) == 1,
-        "is_solvable": len(derived) == 1,
-        "min_generators": diagram[0].deficiency if diagram else 0,
-        "frattini_order": len(whole.intersection(*maximal)),
-        "maximal_subgroups": len(maximal),
-        "even_maximal_subgroups": len(even),
-        "intersection_subgroups": len(diagram),
-        "even_maximals_cover": frozenset().union(*even) == whole,
-        "gen_nim": diagram[0].gen_even if diagram else 0,
-        "dng_nim": diagram[0].dng_even if diagram else None,
+        is_nilpotent=len(last(lambda H: commutators(H, whole))) == 1,
+        is_supersolvable=grown(is_normal) == whole,
+        is_solvable=len(last(lambda H: commutators(H, H))) == 1,
+        center_order=sum(all(table[x][g] == table[g][x] for g in generators) for x in whole),
+        derived_order=len(first),
+        exponent=lcm(*map(len, cyclic)),
+        sylow2_is_cyclic=sylow in cyclic,
+        sylow2_is_abelian=len(commutators(sylow, sylow)) == 1,
+        sylow2_is_normal=is_normal(sylow),
+        frattini_order=len(whole.intersection(*maximal)),
+        maximal_subgroups=len(maximal),
+        even_maximal_subgroups=len(even),
+        even_maximals_cover=frozenset().union(*even) == whole,
+        intersection_subgroups=len(diagram),
+        min_generators=diagram[0].deficiency if diagram else 0,
+    )
+
+
+def columns(group: Group) -> dict[str, object]:
+    """The computed columns of a group's row in the table `groups`, but for the lists of moves."""
+    start, witness = next(iter(structure(group).diagram().values()), None), barnes_witness(group)
+    return vars(invariants(group)) | {
+        "gen_nim": start.gen_even if start else 0,
+        "dng_nim": start.dng_even if start else None,
         "barnes_witness": None if witness is None else group.write(witness),
     }

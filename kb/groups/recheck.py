@@ -22,6 +22,8 @@ def _group(row: Row) -> Row:
     with budget(_SECONDS_A_ROW, now()):
         found = plain.columns(small_groups.from_presentation(number, row["presentation"]))
     outcomes = {f"{game}_outcome": _outcome(found[f"{game}_nim"]) for game in ("gen", "dng")}
+    # A file of an older format lacks some columns.
+    found = {name: value for name, value in found.items() if name in row}
     return {**found, **outcomes, "label": "{}.{}".format(*number)}
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from kb.core.budget import remaining
 from kb.core.errors import TooLarge
-from kb.groups.answers import Diagram, GameVerdict, GroupAnswer
+from kb.groups.answers import Diagram, GameVerdict, GroupAnswer, Invariants
 from kb.groups.limits import SMALL
 from kb.groups.lookups.facts import generator_names, renamed
 from kb.text.report import Facts, Math, Report, Table, basis_row
@@ -49,8 +49,24 @@ def _answer(given: GroupAnswer, math: Math) -> Report:
     rows += _game("GENERATE", answer.gen, math) + _game("DO NOT GENERATE", answer.dng, math)
     if answer.barnes_witness:
         rows.append(("Barnes's witness", math(answer.barnes_witness, "barnes_witness")))
+    rows += _invariants(answer.invariants) if answer.invariants else []
     parts += [Facts(rows), *([_classes(answer.structure)] if answer.structure else [])]
     return Report(parts, partial(_draw, answer))
+
+
+def _invariants(found: Invariants) -> list[tuple[str, str]]:
+    kinds = "cyclic", "abelian", "nilpotent", "supersolvable", "solvable"
+    held = [kind for kind in kinds if getattr(found, f"is_{kind}")]
+    lacked = [f"not {kind}" for kind in kinds if kind not in held]
+    sylow = "cyclic" if found.sylow2_is_cyclic else "abelian"
+    if not found.sylow2_is_abelian:
+        sylow = "not abelian"
+    sizes = found.center_order, found.derived_order, found.frattini_order
+    return [
+        ("structure", ", ".join([*held[:1], *lacked[-1:], f"exponent {found.exponent:,}"])),
+        ("subgroups", "centre of order {:,}, derived {:,}, Frattini {:,}".format(*sizes)),
+        ("Sylow 2-subgroup", f"{sylow}, {'normal' if found.sylow2_is_normal else 'not normal'}"),
+    ]
 
 
 def _position(position: Position, math: Math) -> Report:

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from kb.core.errors import Error
 from kb.groups.answers import GroupAnswer
 from kb.groups.tables import CLASSES, GROUPS, LABELS
 from kb.subject import (
@@ -121,19 +121,37 @@ LOOKUP = Lookup(
 )
 
 
-@lru_cache(maxsize=1024)
-def _label(text: str, convention: str) -> str | None:
-    """The SQL function `group_label`: a group's label, from any notation.
+_LABEL = re.compile(r"([1-9][0-9]{0,8})\.([1-9][0-9]{0,8})")
+_WORTH_A_JOIN = 100
+
+
+def _labels(texts: list[str], conventions: list[str]) -> list[str | Error | None]:
+    """The SQL function `group_label`: each group's label, from any notation.
 
     It is NULL for a group whose order the catalogue lacks, unless it is given by its number.
     """
+    from kb.groups.catalogue import names, small_groups
     from kb.groups.catalogue.isomorphism import number_of
     from kb.groups.notation.groups import parse_group
     from kb.groups.notation.named import Unlisted, parse_convention
 
-    group = parse_group(text, parse_convention(convention))
-    number = group.number if isinstance(group, Unlisted) else number_of(group)
-    return number and "{}.{}".format(*number)
+    listed = names.labels_by_text() if len(texts) >= _WORTH_A_JOIN else {}
+
+    def label(text: str, convention: str) -> str | Error | None:
+        if convention == "geometric":
+            if text in listed:
+                return listed[text]
+            given = _LABEL.fullmatch(text)
+            if given and int(given[2]) <= (small_groups.count(int(given[1])) or 0):
+                return text
+        try:
+            group = parse_group(text, parse_convention(convention), brief=True)
+            number = group.number if isinstance(group, Unlisted) else number_of(group)
+        except Error as error:
+            return error.with_traceback(None)
+        return number and "{}.{}".format(*number)
+
+    return list(map(label, texts, conventions))
 
 
 def _rechecks() -> Mapping[str, Recheck]:
@@ -151,7 +169,7 @@ def _lost_zeros(number: str) -> list[str]:
     """The labels that a number such as 64.1 may have been, as far as there are such groups."""
     from kb.groups.catalogue.small_groups import count
 
-    if not (label := re.fullmatch(r"([1-9][0-9]*)\.([1-9][0-9]*)", number)):
+    if not (label := _LABEL.fullmatch(number)):
         return []
     tenfold = int(label[2]) * 10
     most = count(int(label[1])) or tenfold
@@ -220,7 +238,14 @@ SUBJECT = Subject(
     games=(GAME,),
     datasets={"groups": ("groups", "group_classes", "dihedral_openings")},
     functions=(
-        SqlFunction("group_label", ("text", "convention"), "VARCHAR", _label, ("geometric",)),
+        SqlFunction(
+            "group_label",
+            ("text", "convention"),
+            "VARCHAR",
+            _labels,
+            ("geometric",),
+            takes_vectors=True,
+        ),
     ),
     preloads={"groups": (GROUPS, CLASSES)},
     rechecks=_rechecks,

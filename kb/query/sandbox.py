@@ -15,6 +15,7 @@ from kb.core.errors import (
     BadInput,
     DiskFull,
     Error,
+    NotBuilt,
     OverBudget,
     SqlError,
     SqlRefused,
@@ -26,7 +27,7 @@ from kb.query.execution import BoundQuery
 from kb.query.query import OwnTable, Query
 from kb.query.session import Session
 from kb.registry import DATASET_OF_TABLE, DATASETS, DERIVED_TABLES
-from kb.store.datasets import Missing, damage_behind
+from kb.store.datasets import FORMAT_CHANGES, Missing, damage_behind
 from kb.store.quoting import identifier, literal
 from kb.text.messages import did_you_mean
 
@@ -201,6 +202,13 @@ def _hinted(cursor: duckdb.DuckDBPyConnection, tables: frozenset[str]) -> Iterat
         if not (unknown := _UNKNOWN_COLUMN.search(first)):
             raise
         names = {name for table in tables for name in cursor.table(table).columns}
+        for change in FORMAT_CHANGES.values() if unknown[1] not in names else ():
+            table, _, added = change.what.removeprefix("the table ").partition(" gained the column")
+            if table in tables and unknown[1] in re.findall(r"(?<= )(?!and )\w+", added):
+                raise NotBuilt(
+                    f"the table {table} has an older format, with no column {unknown[1]}; "
+                    f"run: cgtkb build {DATASET_OF_TABLE[table]}"
+                ) from None
         # A real name that is out of scope needs no other.
         hint = "" if unknown[1].lower() in names else did_you_mean(unknown[1], names)
         raise duckdb.BinderException(f"{first.rstrip('!')}{hint}\n{rest}") from None

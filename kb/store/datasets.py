@@ -33,6 +33,11 @@ class FormatChange(NamedTuple):
 FORMAT_CHANGES = {
     2: FormatChange("the table groups gained the column description", "0.1.0 at commit 7a20d22"),
     3: FormatChange("the prover settles more positions", "0.1.0 at commit 7a20d22"),
+    4: FormatChange(
+        "the table groups gained the columns center_order, derived_order, exponent, "
+        "is_supersolvable, sylow2_is_cyclic, sylow2_is_abelian and sylow2_is_normal",
+        "0.1.0 at commit 4997b53",
+    ),
 }
 NEWEST_FORMAT = max(FORMAT_CHANGES)
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from kb.core.budget import Stop
-from kb.core.errors import BadInput, quoted
+from kb.core.errors import BadInput, Error, NotBuilt, quoted
 from kb.own_results import OwnResults, Step
 from kb.subject import (
     LETTERS,
@@ -77,16 +78,31 @@ def _play(text: str, move: str) -> str | None:
     return None if after == position else after.label
 
 
-def _outcome(store: Store, text: str) -> str | None:
-    return derived.best_known(sources.knowledge(store), _position(text)).outcome
+def _known(store: Store, texts: list[str], *, moves: bool) -> list[object]:
+    """The outcome of each position, or its winning `moves`, as far as is known with no search."""
+    played: Mapping[str, tuple[int, ...]] = {}
+    if store.uses_indexes:
+        from kb.sylver.stored.joined import winning_moves
 
+        with suppress(NotBuilt):
+            played = winning_moves(store.open("sylver"), texts)
+    knowledge = cache(partial(sources.knowledge, store))
 
-def _winning_moves(store: Store, text: str) -> list[int] | None:
-    """The moves known to win. It is empty only if none does, and NULL if one is too large."""
-    known = derived.best_known(sources.knowledge(store), _position(text))
-    if not known.wins:
-        return [] if known.completeness else None
-    return list(known.wins) if max(known.wins) < 2**31 else None
+    def of(text: str) -> object:
+        if (wins := played.get(text)) is not None:
+            return wins if moves else "N" if wins else "P"
+        try:
+            known = derived.best_known(knowledge(), _position(text))
+        except Error as error:
+            return error.with_traceback(None)
+        if not moves:
+            return known.outcome
+        # The list is empty only if no move wins, and NULL if one is too large.
+        if not known.wins:
+            return [] if known.completeness else None
+        return list(known.wins) if max(known.wins) < 2**31 else None
+
+    return list(map(of, texts))
 
 
 class Question(NamedTuple):
@@ -141,12 +157,14 @@ _SOURCES = (
         "whether published results may fill in what is not proved; true by default",
         "true",
         required=False,
+        affects_stored=False,
     ),
     Parameter(
         "book",
         "whether to use the proved results that ship; true by default",
         "true",
         required=False,
+        affects_stored=False,
     ),
 )
 
@@ -249,9 +267,19 @@ SUBJECT = Subject(
     functions=(
         SqlFunction("sylver", ("text",), "VARCHAR", _label),
         SqlFunction("sylver_play", ("position", "move"), "VARCHAR", _play),
-        SqlFunction("sylver_outcome", ("text",), "VARCHAR", _outcome, reads_store=True),
-        SqlFunction(
-            "sylver_winning_moves", ("text",), "INTEGER[]", _winning_moves, reads_store=True
+        *(
+            SqlFunction(
+                name,
+                ("text",),
+                kind,
+                partial(_known, moves=moves),
+                reads_store=True,
+                takes_vectors=True,
+            )
+            for name, kind, moves in (
+                ("sylver_outcome", "VARCHAR", False),
+                ("sylver_winning_moves", "INTEGER[]", True),
+            )
         ),
     ),
     preloads={

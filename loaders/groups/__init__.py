@@ -122,7 +122,7 @@ LOADER = Loader(
     prepare=partial(_prepare, {}),
     check=_check,
     supplies=partial(_supplies, {}),
-    format_version=2,
+    format_version=4,
     upgrade=_upgrade,
     standard_seconds=18,
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import permutations
+from operator import attrgetter
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +16,7 @@ from kb.groups.algebra.polycyclic import Polycyclic
 from kb.groups.catalogue import names, small_groups
 from kb.groups.games.structure_classes import Game, StructureDigraph
 from kb.groups.kernels import pipeline
+from kb.groups.kernels.cayley import Elements
 from kb.groups.kernels.pipeline import Pipeline
 from kb.groups.limits import SMALL, is_listed
 from loaders.groups import plan
@@ -41,10 +43,13 @@ def _schema(**columns: str) -> pa.Schema:
 _GROUPS = _schema(
     group_order="number", group_id="number", label="text", name="text", description="text",
     presentation="text",
+    barnes_witness="text",
     is_cyclic="flag", is_abelian="flag", is_dihedral="flag", is_nilpotent="flag",
-    is_solvable="flag", frattini_order="number", maximal_subgroups="number",
-    even_maximal_subgroups="number", even_maximals_cover="flag", barnes_witness="text",
-    intersection_subgroups="count", min_generators="number",
+    is_supersolvable="flag", is_solvable="flag",
+    center_order="number", derived_order="number", exponent="number",
+    sylow2_is_cyclic="flag", sylow2_is_abelian="flag", sylow2_is_normal="flag",
+    frattini_order="number", maximal_subgroups="number", even_maximal_subgroups="number",
+    even_maximals_cover="flag", intersection_subgroups="count", min_generators="number",
     gen_nim="number", gen_outcome="text", gen_winning_moves="texts",
     dng_nim="number", dng_outcome="text", dng_winning_moves="texts",
 )
@@ -102,10 +107,13 @@ def pipelines(order: int, lines: Iterable[str]) -> Iterator[tuple[Group, Pipelin
     table = np.empty((order, order), np.uint16)
     for line in lines:
         group = small_groups.read(order, line)
-        if isinstance(group, Polycyclic):
-            yield group, Pipeline(table, pipeline.fill(table, group.primes, group.relations))
-        else:
-            yield group, pipeline.of_group(group)
+        yield group, _pipeline(group, table)
+
+
+def _pipeline(group: Group, table: Elements) -> Pipeline:
+    if isinstance(group, Polycyclic):
+        return Pipeline(table, pipeline.fill(table, group.primes, group.relations))
+    return pipeline.of_group(group)
 
 
 def row(group: Group, found: Pipeline) -> _Row:
@@ -117,27 +125,26 @@ def row(group: Group, found: Pipeline) -> _Row:
         names.name_of(group.number),
         names.description_of(group.number),
         group.presentation,
-        found.is_cyclic,
-        found.is_abelian,
-        found.is_dihedral,
-        found.is_nilpotent,
-        found.is_solvable,
-        found.frattini_order,
-        found.maximal_subgroups,
-        found.even_maximal_subgroups,
-        found.even_maximals_cover,
         None if found.witness is None else group.write(group.listed[found.witness]),
+        *list(vars(found.invariants).values())[:-2],  # the last two come with the games
         *_games(group, found),
     )
 
 
 def upgraded(table: str, old: pa.Table, version: int) -> pa.Table:
-    """Rows of format 1 in today's format, which adds the column `groups.description`."""
+    """Rows of an older format in today's. The new columns of `groups` follow from its rows."""
     if table != "groups":
         return old
-    numbers = zip(old["group_order"].to_pylist(), old["group_id"].to_pylist(), strict=True)
-    texts = pa.array(map(names.description_of, numbers), pa.string())
-    return old.append_column("description", texts)
+    numbers = list(zip(old["group_order"].to_pylist(), old["group_id"].to_pylist(), strict=True))
+    if version < 2:
+        old = old.append_column(
+            "description", pa.array(map(names.description_of, numbers), pa.string())
+        )
+    groups = map(small_groups.from_presentation, numbers, old["presentation"].to_pylist())
+    found = [_pipeline(G, np.empty((G.order, G.order), np.uint16)).invariants for G in groups]
+    for field in (each for each in _GROUPS if each.name not in old.column_names):
+        old = old.append_column(field, pa.array(map(attrgetter(field.name), found), field.type))
+    return old
 
 
 def _games(group: Group, found: Pipeline) -> _Row:

@@ -23,7 +23,14 @@ CREATE TABLE groups (
     even_maximal_subgroups INTEGER NOT NULL,
     gen_winning_moves VARCHAR[],
     dng_winning_moves VARCHAR[],
-    description VARCHAR
+    description VARCHAR,
+    center_order INTEGER NOT NULL,
+    derived_order INTEGER NOT NULL,
+    exponent INTEGER NOT NULL,
+    is_supersolvable BOOLEAN NOT NULL,
+    sylow2_is_cyclic BOOLEAN NOT NULL,
+    sylow2_is_abelian BOOLEAN NOT NULL,
+    sylow2_is_normal BOOLEAN NOT NULL
 );
 COMMENT ON TABLE groups IS 'Finite groups up to isomorphism, with GENERATE (GEN) and DO NOT GENERATE (DNG) solved from their structure classes.';
 COMMENT ON COLUMN groups.group_order IS 'The number of elements.';
@@ -50,6 +57,13 @@ COMMENT ON COLUMN groups.even_maximal_subgroups IS 'The number of maximal subgro
 COMMENT ON COLUMN groups.gen_winning_moves IS 'Every winning first move of GEN, in the notation of presentation.';
 COMMENT ON COLUMN groups.dng_winning_moves IS 'Every winning first move of DNG, in the notation of presentation. NULL for the trivial group.';
 COMMENT ON COLUMN groups.description IS 'The structure as GAP describes it, as in C3 : C4, but where Dn has order 2n. It may fit several groups, and is no key. NULL for an order that has no descriptions here.';
+COMMENT ON COLUMN groups.center_order IS 'The order of the centre, the elements that commute with all others.';
+COMMENT ON COLUMN groups.derived_order IS 'The order of the derived subgroup, which the commutators generate.';
+COMMENT ON COLUMN groups.exponent IS 'The least common multiple of the orders of the elements.';
+COMMENT ON COLUMN groups.is_supersolvable IS 'Whether the group has a series of normal subgroups with cyclic factors.';
+COMMENT ON COLUMN groups.sylow2_is_cyclic IS 'Whether the Sylow 2-subgroups are cyclic. True for a group of odd order, as are the next two.';
+COMMENT ON COLUMN groups.sylow2_is_abelian IS 'Whether the Sylow 2-subgroups are abelian.';
+COMMENT ON COLUMN groups.sylow2_is_normal IS 'Whether there is just one Sylow 2-subgroup.';
 
 CREATE TABLE group_classes (
     group_order INTEGER NOT NULL,

@@ -143,7 +143,14 @@ def test_gap_finds_the_same_values_in_larger_groups(gap):
         ((_, found),) = rows.pipelines(order, [small_groups.lines(order)[group_id - 1]])
         count, start = found.start()
         ours.append(
-            (order, group_id, start.gen_even, start.dng_even, found.maximal_subgroups, count)
+            (
+                order,
+                group_id,
+                start.gen_even,
+                start.dng_even,
+                found.invariants.maximal_subgroups,
+                count,
+            )
         )
     assert ours == in_gap(numbers)[0]
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
-from itertools import combinations, product
+from functools import lru_cache, reduce
+from itertools import combinations, cycle, product, starmap
 from math import gcd, isqrt, prod
 
 from kb.core.errors import BadInput, TooLarge
@@ -50,6 +50,11 @@ class Field:
         """The product of x and a power of y."""
         return x and y and self.powers[(self._logs[x] + self._logs[y] * exponent) % (self.q - 1)]
 
+    def normalised(self, x: _Vector) -> _Vector:
+        """The multiple of a vector whose first nonzero coordinate is 1."""
+        first = next(filter(None, x))
+        return tuple([self.multiply(each, first, -1) for each in x])
+
     def _powers_of_x(self, top: int) -> list[int] | None:
         """The powers of x when x^k is `top`, if they are all the nonzero elements."""
         powers = [1]
@@ -81,18 +86,93 @@ def classical(family: str, n: int, q: int) -> Generated:
         raise TooLarge(f"the group would act on more than {MOST_POINTS:,} points, the limit")
     field = Field(q)
 
-    def normal(x: _Vector) -> _Vector:
-        first = 1 if kind == family else next(filter(None, x))
-        return tuple([field.multiply(each, first, -1) for each in x])
-
-    points: list[_Vector] = list(product(range(q), repeat=n)) if kind == family else []
-    if kind != family:
-        points = [(*[0] * i, 1, *x) for i in range(n) for x in product(range(q), repeat=n - i - 1)]
+    normal = tuple if kind == family else field.normalised
+    points = list(product(range(q), repeat=n)) if kind == family else _lines(n, q)
     points = [x for x in points if any(x) or family == "AGL"]
     place = {x: i for i, x in enumerate(points)}
     images = (tuple([place[normal(f(x))] for x in points]) for f in _maps(kind, n, field))
     generators = [g for g in dict.fromkeys(images) if g != tuple(range(len(points)))]
     return Generated(len(points), tuple(generators), called=name, size=_order(family, n, q))
+
+
+def _lines(n: int, q: int) -> list[_Vector]:
+    return [(*[0] * i, 1, *x) for i in range(n) for x in product(range(q), repeat=n - i - 1)]
+
+
+@lru_cache(maxsize=16)
+def unitary(family: str, n: int, q: int) -> Generated:
+    """SU on the isotropic vectors of GF(q²)^n, or PSU on the isotropic lines, for n of 3 or more.
+
+    Transvections generate SU, except for SU(3,2). Those along a few lines are enough once they are
+    transitive on the isotropic lines, since all the others are then their conjugates.
+
+    >>> G = unitary("PSU", 3, 3)
+    >>> G.degree, G.order
+    (28, 6048)
+    """
+    if n < 3 or q < 2 or not prime_power(_checked(q)):
+        raise BadInput(
+            f"there is no group {family}({n},{q}) here: give the dimension, which is 2 or more, "
+            "and then a prime power q, for the field of q² elements"
+        )
+    vectors = (q ** _checked(n) - (-1) ** n) * (q ** (n - 1) + (-1) ** n)
+    _checked(vectors // (q * q - 1) if family == "PSU" else vectors)
+    field = Field(q * q)
+
+    def form(x: _Vector, y: _Vector) -> int:
+        return reduce(field.add, (field.multiply(a, b, q) for a, b in zip(x, y, strict=True)))
+
+    def moved(x: _Vector, along: _Vector, t: int) -> _Vector:
+        step = field.multiply(form(x, along), t)
+        return tuple([field.add(a, field.multiply(b, step)) for a, b in zip(x, along, strict=True)])
+
+    # A basis of the elements of trace 0, which are one of them times the subfield GF(q).
+    traceless = next(t for t in field.powers if not field.add(t, field.multiply(1, t, q)))
+    basis = [field.multiply(traceless, field.powers[1], (q + 1) * i) for i in range(field.k // 2)]
+    lines = [x for x in _lines(n, q * q) if not form(x, x)]
+    scalars, normal = ([1], field.normalised) if family == "PSU" else (field.powers, tuple)
+    points = [tuple([field.multiply(a, c) for a in x]) for x in lines for c in scalars]
+    place = {x: i for i, x in enumerate(points)}
+    generators: list[Permutation] = []
+    reached: set[int] = set()
+    for number, along in cycle(enumerate(lines)):
+        if number in reached:
+            continue
+        more = [tuple([place[normal(moved(x, along, t))] for x in points]) for t in basis]
+        orbit = [0]
+        for i in orbit:
+            orbit += {g[i * len(scalars)] // len(scalars) for g in generators + more} - {*orbit}
+        if len(orbit) > len(reached):
+            generators, reached = generators + more, set(orbit)
+        if len(reached) == len(lines):
+            break
+    order = q ** (n * (n - 1) // 2) * prod(q**i - (-1) ** i for i in range(2, n + 1))
+    size = order // gcd(n, q + 1) if family == "PSU" else order
+    return Generated(len(points), tuple(generators), called=f"{family}({n},{q})", size=size)
+
+
+def suzuki(q: int) -> Generated:
+    """Sz(q) on the q² + 1 points of the Tits ovoid: the pairs (x, y) of GF(q), and infinity."""
+    if q < 8 or q.bit_count() > 1 or q.bit_length() % 2:
+        raise BadInput(f"there is no group Sz({q}): q must be an odd power of 2, such as 8")
+    infinity, sigma = _checked(q * q + 1) - 1, isqrt(2 * q)
+    field = Field(q)
+    times, k = field.multiply, field.powers[1]
+
+    def swap(x: int, y: int) -> tuple[int, int]:
+        z = times(x, y) ^ times(1, x, sigma + 2) ^ times(1, y, sigma)
+        return (times(y, z, -1), times(x, z, -1)) if z else (q, 0)
+
+    maps: list[tuple[Callable[[int, int], tuple[int, int]], int]] = [
+        (lambda x, y: (x ^ 1, y ^ x), infinity),
+        (lambda x, y: (times(x, k), times(y, k, sigma + 1)), infinity),
+        (swap, 0),
+    ]
+    plane = list(product(range(q), repeat=2))
+    generators = tuple((*(a * q + b for a, b in starmap(f, plane)), last) for f, last in maps)
+    return Generated(
+        infinity + 1, generators, called=f"Sz({q})", size=q * q * (q * q + 1) * (q - 1)
+    )
 
 
 def _maps(kind: str, n: int, field: Field) -> Iterator[_Map]:

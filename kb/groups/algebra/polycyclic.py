@@ -68,7 +68,7 @@ class Polycyclic(Group):
     def symbols(self) -> Mapping[str, int]:
         return {**super().symbols, **(QUATERNIONS if self.label == Q8 else {})}
 
-    @property
+    @cached_property
     def presentation(self) -> str:
         words = _words(self.primes)
         return _template(self.primes) % tuple([words[x] for x in self.relations])
@@ -85,6 +85,26 @@ class Polycyclic(Group):
 
     def multiply(self, x: int, y: int) -> int:
         return _multiply(self._extension, x, y)
+
+    def non_generators(self) -> list[bool] | None:
+        """Whether each element fails to generate the group, which must be cyclic.
+
+        If each generator has prime-power order, an element generates when, for each prime, the
+        first generator of that prime occurs in it. Otherwise this returns None.
+
+        >>> Polycyclic((6, 2), (2, 3), (0, 0, 0)).non_generators()
+        [True, True, True, True, False, False]
+        """
+        places, at = list(zip(self.generators, self.primes, strict=True)), 0
+        for i, p in enumerate(self.primes):
+            if any(self.relations[at] // g % q for g, q in places if q != p):
+                return None
+            at += len(places) - i
+        fails = [False]
+        for i, p in enumerate(self.primes):
+            is_first = p not in self.primes[:i]
+            fails = [x or (is_first and not exponent) for x in fails for exponent in range(p)]
+        return fails
 
     @cached_property
     def _extension(self) -> _Extension | None:

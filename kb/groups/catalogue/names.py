@@ -159,6 +159,16 @@ def description_of(number: Number) -> str | None:
     return from_gap(texts[group_id - 1]) if group_id <= len(texts) else None
 
 
+@cache
+def labels_by_text() -> dict[str, str]:
+    """The label for each name, and for each description that is a direct product of names."""
+    _, *rows = csv.reader(_file().splitlines())
+    plain = {
+        from_gap(text): f"{n}.{i}" for n, i, text in rows if ":" not in text and "." not in text
+    }
+    return plain | {name: "{}.{}".format(*number) for number, name in _rows()}
+
+
 def of_order(order: int) -> dict[str, list[Number]]:
     """Each description of a group of this order, with the groups that have it."""
     found = defaultdict(list)

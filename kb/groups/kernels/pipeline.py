@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
-from math import prod
 
 import numpy as np
 
 from kb.core.budget import tick
 from kb.core.errors import BadInput, OverBudget
 from kb.groups.algebra.group import Group
+from kb.groups.answers import Invariants
 from kb.groups.games import families
+from kb.groups.games.invariants import factorised, nilpotent_intersections
 from kb.groups.games.structure_classes import Type
 from kb.groups.kernels import cayley, classes, properties, subgroups
 from kb.groups.kernels.cayley import NEVER, Elements, Flags, Masks, Numbers
@@ -24,49 +26,70 @@ MERGE_ABOVE = 130
 
 
 class Pipeline:
-    """One group run through the kernels: its maximal subgroups, its properties and its types.
+    """One group run through the kernels: its maximal subgroups, its invariants and its types.
 
-    The properties are named as the columns of the table `groups`. `witness` is the number of an
-    element that meets Barnes's criterion, or None.
+    `invariants` lacks those that come from `start`. `witness` is the number of an element that
+    meets Barnes's criterion, or None.
     """
 
     def __init__(self, table: Elements, generators: Elements, stop: Flags = NEVER) -> None:
         self._order = len(table)
         self.masks = subgroups.maximal_by_chief_series(table, generators, stop)
-        self.is_solvable = len(self.masks) > 0
+        is_solvable = len(self.masks) > 0
         if stop[0]:
             tick()
-        if not self.is_solvable:
+        if not is_solvable:
             self.masks = subgroups.maximal_by_lattice(table, generators)
         orders = cayley.element_orders(table)
-        (
-            self.is_cyclic,
-            self.is_abelian,
-            self.is_dihedral,
-            self.is_nilpotent,
-            self.frattini_order,
-            self.maximal_subgroups,
-            self.even_maximal_subgroups,
-            self.even_maximals_cover,
-        ) = properties.describe(table, generators, orders, self.masks)
+        described = properties.describe(table, generators, orders, self.masks)
+        cyclic, abelian, dihedral, nilpotent, frattini, maximal, even, cover = described
+        is_super = nilpotent or (is_solvable and properties.have_prime_indices(self.masks))
+        center, derived, exponent = properties.sizes(table, generators, orders)
+        is_cyclic_two, is_abelian_two, is_normal_two = properties.sylow_two(table, orders)
+        self.invariants = Invariants(
+            is_cyclic=cyclic,
+            is_abelian=abelian,
+            is_dihedral=dihedral,
+            is_nilpotent=nilpotent,
+            is_supersolvable=is_super,
+            is_solvable=is_solvable,
+            center_order=center,
+            derived_order=derived,
+            exponent=exponent,
+            sylow2_is_cyclic=is_cyclic_two,
+            sylow2_is_abelian=is_abelian_two,
+            sylow2_is_normal=is_normal_two,
+            frattini_order=frattini,
+            maximal_subgroups=maximal,
+            even_maximal_subgroups=even,
+            even_maximals_cover=cover,
+        )
         witness = properties.barnes_witness(table, orders, stop)
         self.witness = None if witness < 0 else witness
         self._atoms, self._weights, self._atom_of = classes.atoms_of(self.masks)
-        self._even = self.frattini_order % 2 == 0
+        self._even = frattini % 2 == 0
+        self._start: tuple[int, Type] | None = None
 
     def element_masks(self) -> list[int]:
         """For each element, the mask of the maximal subgroups that contain it, as an integer."""
         return [int.from_bytes(row.tobytes(), "little") for row in self.masks.astype("<u8")]
 
-    def start(self) -> tuple[int, Type | None]:
+    def start(self, stop: Flags = NEVER) -> tuple[int, Type | None]:
         """The number of intersection subgroups, and the type of the empty position's class."""
         if self._order == 1:
             return 0, None
         if self._merges:
-            quotient = _factorised(self._order // self.frattini_order)
-            count = prod(_subspaces(p, rank) for p, rank in quotient.items()) - 1
-            return count, self._type_by_rank(quotient)
-        return _start(self._atoms.tobytes(), self._weights.tobytes(), self._even)
+            quotient = factorised(self._order // self.invariants.frattini_order)
+            return nilpotent_intersections(quotient), self._type_by_rank(quotient)
+        if stop is not NEVER and not self._start:
+            self.after([], stop)
+        return self._start or _start(self._atoms.tobytes(), self._weights.tobytes(), self._even)
+
+    def all_invariants(self, stop: Flags = NEVER) -> Invariants:
+        """The invariants, with the two that need the structure classes."""
+        count, start = self.start(stop)
+        fewest = start.deficiency if start else 0
+        return replace(self.invariants, intersection_subgroups=count, min_generators=fewest)
 
     def after(self, chosen: Sequence[int], stop: Flags = NEVER) -> list[Type | None]:
         """The type that each element leads to from a position, by the elements' numbers."""
@@ -76,13 +99,15 @@ class Pipeline:
         if self._merges:
             types = list(self._after_by_rank(start))
         else:
-            _, found = _solve(self._atoms, self._weights, self._even, start, stop)
+            count, found = _solve(self._atoms, self._weights, self._even, start, stop)
+            if not chosen:
+                self._start = count, Type(*found[0].tolist())
             types = [Type(*row) if row[-1] else None for row in found.tolist()]
         return [types[atom] for atom in self._atom_of.tolist()]
 
     @property
     def _merges(self) -> bool:
-        return self.is_nilpotent and self.maximal_subgroups > MERGE_ABOVE
+        return self.invariants.is_nilpotent and self.invariants.maximal_subgroups > MERGE_ABOVE
 
     def _after_by_rank(self, start: Masks) -> Iterator[Type | None]:
         """The type that each atom leads to in a nilpotent group, from the ranks of its quotient.
@@ -94,11 +119,11 @@ class Pipeline:
         above = np.unpackbits((self._atoms & start).view(np.uint8), axis=1)
         counts = {
             p: above[:, sizes * p == self._order].sum(axis=1).tolist()
-            for p in _factorised(self._order)
+            for p in factorised(self._order)
         }
         for i in range(len(above)):
             yield self._type_by_rank(
-                {p: _factorised(each[i] * (p - 1) + 1).get(p, 0) for p, each in counts.items()}
+                {p: factorised(each[i] * (p - 1) + 1).get(p, 0) for p, each in counts.items()}
             )
 
     def _type_by_rank(self, quotient: dict[int, int]) -> Type | None:
@@ -159,25 +184,3 @@ def _solve(
     if stop[0]:
         tick()
     raise OverBudget(f"the group has more than {most:,} structure classes")
-
-
-def _factorised(n: int) -> dict[int, int]:
-    powers: dict[int, int] = {}
-    p = 2
-    while n > 1:
-        while n % p == 0:
-            n, powers[p] = n // p, powers.get(p, 0) + 1
-        p += 1
-    return powers
-
-
-def _subspaces(p: int, rank: int) -> int:
-    """The number of subspaces of GF(p)^rank, a Galois number, by Goldman and Rota's recurrence.
-
-    >>> _subspaces(2, 3)
-    16
-    """
-    before, count = 1, 1
-    for r in range(rank):
-        before, count = count, 2 * count + (p**r - 1) * before
-    return count

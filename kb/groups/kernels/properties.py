@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kb.core.jit import kernel, popcount
+from kb.core.jit import bit, kernel, popcount
 from kb.groups.kernels.cayley import (
     Elements,
     Flags,
@@ -64,6 +64,89 @@ def describe(
         maximal += popcount(masks[0, word])
         even_maximal += popcount(even[word])
     return cyclic, abelian, dihedral, nilpotent, frattini_order, maximal, even_maximal, cover
+
+
+@kernel
+def sizes(table: Elements, generators: Elements, orders: Elements) -> tuple[int, int, int]:
+    """The orders of the centre and of the derived subgroup, and the exponent.
+
+    The commutators of every element with each generator generate the derived subgroup.
+    """
+    n = len(table)
+    inverse = np.zeros(n, np.uint16)
+    for x in range(n):
+        # The powers of x and of its inverse meet each other's inverses in step.
+        if x and not inverse[x]:
+            back = wide(0)
+            for _ in range(orders[x] - 1):
+                back = wide(table[back, x])
+            power, other = wide(x), back
+            while power:
+                inverse[power] = other
+                power, other = wide(table[power, x]), wide(table[other, back])
+    coset, members, given = counting(n), np.zeros(n, np.uint16), np.zeros(16, np.uint16)
+    inside = np.zeros(n, np.uint8)
+    inside[0] = 1
+    derived, count, center, exponent = wide(inside[0]), 0, 0, 1
+    for x in range(n):
+        is_central = True
+        for g in generators:
+            commutator = table[inverse[table[g, x]], table[x, g]]
+            is_central &= commutator == 0
+            if not inside[commutator]:
+                given[count], count = commutator, count + 1
+                derived = extend(table, coset, members, inside, derived, given[:count], n)
+        center += is_central
+        multiple = exponent
+        while multiple % orders[x]:
+            multiple += exponent
+        exponent = multiple
+    return center, derived, exponent
+
+
+@kernel
+def sylow_two(table: Elements, orders: Elements) -> tuple[bool, bool, bool]:
+    """Whether a Sylow 2-subgroup is cyclic, abelian and normal.
+
+    One is grown from each element in turn that keeps it a 2-group. It is normal when it holds every
+    element whose order is a power of 2.
+    """
+    n = len(table)
+    coset, members, given = counting(n), np.zeros(n, np.uint16), np.zeros(16, np.uint16)
+    inside = np.zeros(n, np.uint8)
+    inside[0] = 1
+    size, whole, count, elements = wide(inside[0]), n & -n, 0, 0
+    cyclic, abelian = False, True
+    for x in range(n):
+        if whole % orders[x]:
+            continue
+        elements += 1
+        cyclic |= orders[x] == whole
+        if size < whole and not inside[x]:
+            given[count] = x
+            total = extend(table, coset, members, inside, size, given[: count + 1], whole)
+            if total and whole % total == 0:
+                for g in given[:count]:
+                    abelian &= table[g, x] == table[x, g]
+                size, count = total, count + 1
+            else:
+                retract(members, inside, size, total)
+    return cyclic, abelian, elements == whole
+
+
+@kernel
+def have_prime_indices(masks: Masks) -> bool:
+    """Whether each maximal subgroup has prime index: by Huppert's theorem, supersolvability."""
+    n, width = masks.shape
+    for subgroup in range(64 * width):
+        size = 0
+        for x in range(n):
+            size += masks[x, subgroup // 64] & bit(subgroup % 64) != 0
+        if size:
+            for divisor in range(2, n // size):
+                if n // size % divisor == 0:
+                    return False
+    return True
 
 
 @kernel

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from kb.core.basis import Basis
-from kb.core.budget import Stop, budget, now
+from kb.core.budget import Stop, budget, now, tick
 from kb.core.errors import Error, OverBudget, TooLarge
 from kb.groups import plain
 from kb.groups.algebra.families import Cyclic, Dihedral
@@ -19,7 +19,7 @@ from kb.groups.algebra.presented import Presented
 from kb.groups.answers import CayleyTable, Diagram, GroupAnswer, StructureClass
 from kb.groups.catalogue import names
 from kb.groups.catalogue.isomorphism import identify
-from kb.groups.games import families, large
+from kb.groups.games import families, invariants, large
 from kb.groups.games.structure_classes import (
     Opening,
     OptionTypes,
@@ -57,10 +57,11 @@ _QUICK_SECONDS = 1
 # How long reading the group and the chosen elements may take, however short the budget.
 _READING_SECONDS = 0.25
 
-_Extra = Literal["number", "diagram", "gen"]
+_Extra = Literal["number", "diagram", "gen", "invariants"]
 _LEFT_OUT: dict[_Extra, str] = {
     "gen": "the search for generating pairs stopped",
     "number": "the group was not identified",
+    "invariants": "invariants are left out",
     "diagram": "the diagram is left out",
 }
 
@@ -82,7 +83,7 @@ def answer_without_kernels(store: Store | None, question: Question) -> GroupAnsw
         if work.without_kernels():
             if group.order <= SMALL and not work.number:
                 work.set_number(identify(group))
-            if work.number or not is_listed(group.order):
+            if (work.number or not is_listed(group.order)) and work.describe_without_kernels():
                 return work.answer
     return None
 
@@ -131,6 +132,7 @@ class _PartialAnswer:
         self._store, self._group, self._question = store, group, question
         self._chosen: Sequence[Element] = ()
         self._pipeline: Pipeline | None = None
+        self._row: stored.StoredGroup | None = None
         self._left_out: dict[_Extra, Stop] = {}
         self.answer = answer = GroupAnswer(
             group=group.text,
@@ -182,6 +184,10 @@ class _PartialAnswer:
         if (whole := large.recognise(group)) and not self.number:
             number, answer.name = names.recognise(whole)
             self.set_number(number)
+        if not self._question.chosen:
+            answer.chosen, answer.generated_order = (), 1
+            answer.generated = (group.write(group.identity),)
+            return
         self._chosen = parse_elements(group, self._question.chosen)
         answer.chosen = tuple(map(group.write, self._chosen))
         members, answer.generated_order = group.generated(self._chosen)
@@ -190,7 +196,7 @@ class _PartialAnswer:
     def without_kernels(self) -> bool:
         """Fill in the games if that needs no kernel or search, and return whether that is all."""
         group, answer = self._group, self.answer
-        row = None if self._chosen else stored.row(self._store, self.number)
+        row = self._row = None if self._chosen else stored.row(self._store, self.number)
         if group.order <= SMALL:
             if row and self._store and group.number:
                 answer.structure = stored.diagram(self._store, group.number)
@@ -212,6 +218,27 @@ class _PartialAnswer:
         if self._read_games(row):
             return True
         return not self._has_table and self._without_table()
+
+    def describe_without_kernels(self) -> bool:
+        """Fill in the invariants if that needs no kernel, and return whether that is all."""
+        if not self._has_table:
+            return True
+        row = self._row or stored.row(self._store, self.number)
+        found = (row and row.invariants) or invariants.by_formula(self._group)
+        if not found and self._group.order <= SMALL:
+            found = plain.invariants(self._group)
+        self.answer.invariants = found
+        return found is not None
+
+    def _describe(self) -> None:
+        if not self.describe_without_kernels():
+            from kb.groups.kernels.cayley import stopping
+
+            found = self._run_pipeline()
+            self.answer.invariants = found.invariants
+            with stopping() as stop:
+                whole = found.all_invariants(stop)
+            self.answer.invariants = whole
 
     def _read_games(self, row: stored.StoredGroup | None) -> bool:
         """Fill in the games from a stored row, and return whether that could be done."""
@@ -249,10 +276,12 @@ class _PartialAnswer:
                 self._open(opening)
 
     def _finish(self) -> None:
-        """Add the SmallGroup number and the diagram."""
+        """Add the SmallGroup number, the invariants and the diagram."""
         group = self._group
         with self._optional("number"):
             self.set_number(self.number or identify(group))
+        with self._optional("invariants"):
+            self._describe()
         if self._question.diagram and SMALL < group.order <= LARGEST_TABLE:
             with self._optional("diagram"):
                 structure = StructureDigraph(group, self._run_pipeline().element_masks())
@@ -271,6 +300,7 @@ class _PartialAnswer:
         from kb.groups.kernels.cayley import stopping
 
         if not self._pipeline:
+            tick()
             with stopping() as stop:
                 found = pipeline.of_group(self._group, stop)
             self._pipeline = found

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, fields
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from kb.core.basis import Basis
 from kb.core.errors import BadInput, NotBuilt
 from kb.core.limits import check_text
 from kb.groups.algebra.group import Group, Number
-from kb.groups.answers import Diagram, GameVerdict, StructureClass
+from kb.groups.algebra.polycyclic import Polycyclic
+from kb.groups.answers import Diagram, GameVerdict, Invariants, StructureClass
 from kb.groups.catalogue import small_groups
 from kb.groups.catalogue.isomorphism import isomorphism
 from kb.groups.limits import LARGEST_TABLE, LOADED
@@ -49,8 +51,9 @@ class Question:
         convention: str | None = None,
     ) -> Question:
         """Read a lookup's parameters, of which `group` or `table` must be given."""
-        check_text(chosen or "", "chosen")
-        check_nesting(chosen or "", "chosen")
+        if chosen:
+            check_text(chosen, "chosen")
+            check_nesting(chosen, "chosen")
         wanted, reading = truth(diagram, "diagram", default=False), parse_convention(convention)
         # A form sends its empty fields too.
         if group and table:
@@ -63,7 +66,10 @@ class Question:
                 "as in group=D4. A Cayley table may be given instead"
             )
         found = parse_group(group, reading)
-        return cls(found, chosen or "", wanted, None if reading == "gap" else gap_reading(group))
+        meant = None if reading == "gap" else gap_reading(group)
+        if meant and gap_reading(meant):  # With Z for C, it no longer looks like GAP's own.
+            meant = meant.replace("C", "Z")
+        return cls(found, chosen or "", wanted, meant)
 
 
 BASIS = Basis("stored", "read from groups, which was computed from the structure classes")
@@ -75,8 +81,12 @@ _CLASS_FIELDS = [field.name for field in fields(StructureClass)]
 
 @dataclass(frozen=True)
 class StoredGroup:
-    """The columns of the table `groups` that a lookup needs."""
+    """The columns of the table `groups` that a lookup needs.
 
+    `invariants` is None in a file of a format that lacks some of them.
+    """
+
+    invariants: Invariants | None
     presentation: str
     is_cyclic: bool
     gen_nim: int | None
@@ -86,11 +96,16 @@ class StoredGroup:
     barnes_witness: str | None
 
 
+_INVARIANTS_FROM = len(fields(StoredGroup)) - 1
+
+
 def row(store: Store | None, number: Number | None) -> StoredGroup | None:
     """A group's stored row, or None if no built table has it."""
     if store and number and number[0] <= LARGEST_TABLE and number[1] < 2**31:
         for found in GROUPS.find(store, *number):
-            return StoredGroup(*found)
+            invariants = Invariants(*found[_INVARIANTS_FROM:])
+            is_whole = invariants.exponent is not None
+            return StoredGroup(invariants if is_whole else None, *found[:_INVARIANTS_FROM])
     return None
 
 
@@ -121,6 +136,14 @@ def loaded(store: Store | None, number: Number) -> Group | None:
     return small_groups.from_presentation(number, found.presentation) if found else None
 
 
+def _in_proper_subgroups(cyclic: Group) -> list[bool]:
+    """Whether each element of a cyclic group fails to generate it."""
+    if isinstance(cyclic, Polycyclic) and (found := cyclic.non_generators()):
+        return found
+    orders = cyclic.element_orders()
+    return [orders[x] < cyclic.order for x in cyclic.listed]
+
+
 def verdicts(
     group: Group, number: Number, found: StoredGroup
 ) -> tuple[GameVerdict, GameVerdict, str | None] | None:
@@ -138,8 +161,7 @@ def verdicts(
             return None
         renamed = {listed.write(x): group.write(image) for x, image in mapped.items()}.__getitem__
     if found.is_cyclic:
-        orders = group.element_orders()
-        proper = tuple(group.write(x) for x in group.listed if orders[x] < group.order)
+        proper = tuple(compress(everything, _in_proper_subgroups(group)))
 
     def verdict(value: int, moves: list[str], legal: tuple[str, ...]) -> GameVerdict:
         winning = tuple(filter(set(map(renamed, moves)).__contains__, legal)) if moves else ()

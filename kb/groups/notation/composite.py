@@ -19,7 +19,7 @@ from kb.groups.algebra.group import Group, Number
 from kb.groups.algebra.permutations import Permutations, Symmetric
 from kb.groups.catalogue import names
 from kb.groups.catalogue.isomorphism import number_of
-from kb.groups.limits import LARGEST_TABLE, SMALL
+from kb.groups.limits import LARGEST_LISTED, LARGEST_TABLE, SMALL
 from kb.groups.notation import expressions, named
 from kb.groups.notation.expressions import Expression, Operation
 from kb.groups.notation.named import Convention
@@ -28,6 +28,22 @@ from kb.groups.notation.named import Convention
 _ORDER_DIGITS = 3_000
 
 _Tree = Group | Operation[Group]
+
+
+class SeveralGroups(BadInput):
+    """A description fits several groups. Telling them apart takes far longer than listing them."""
+
+    text: str
+    numbers: Sequence[Number]
+
+    @classmethod
+    def fitting(cls, text: str, numbers: Sequence[Number], *, apart: bool = False) -> SeveralGroups:
+        """The error that lists the groups, with invariants that tell them `apart` if asked."""
+        labels = ", ".join("{}.{}".format(*number) for number in numbers)
+        listed = names.told_apart(numbers) if apart else labels
+        error = cls(f"{quoted(text, 80)} fits several groups: {listed}; write the label of one")
+        error.text, error.numbers = text, numbers
+        return error
 
 
 def read(text: str, convention: Convention) -> Group:
@@ -71,10 +87,7 @@ def _group(tree: _Tree) -> Group:
         elif isinstance(normal, Cyclic) and isinstance(complement, Cyclic):
             return _metacyclic(normal.n, complement.n, tree)
     if len(fitting) > 1:
-        raise BadInput(
-            f"{quoted(_text(tree), 80)} fits several groups: {names.told_apart(fitting)}; "
-            "write the label of one"
-        )
+        raise SeveralGroups.fitting(_text(tree), fitting)
     if not fitting:
         raise _undetermined(tree)
     return named.called(fitting[0], _text(tree))
@@ -118,7 +131,7 @@ def _key(tree: _Tree) -> str:
     return names.canonical(pieces)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=LARGEST_LISTED)
 def _described(order: int) -> dict[str, list[Number]]:
     """The groups of an order by the keys of their descriptions, and of each side of an `=`."""
     found: dict[str, list[Number]] = defaultdict(list)

@@ -19,7 +19,7 @@ _SIGNS = {"x": "x", "×": "x", "*": "x", ":": ":", "⋊": ":", "⋉": "⋉", "."
 _SIGNS["≀"] = "wr"
 _TOKEN = re.compile(
     r"""[ ]?(?:
-        (?P<call>dih|directproduct)[ ]?\((?![ ]?[0-9]+[ ]?\))
+        (?P<call>dih|directproduct|wreathproduct)[ ]?\((?![ ]?[0-9]+[ ]?\))
       | \^[ ]?(?P<power>[0-9]+)
       | (?P<name>
             \([ ]?[0-9]+[ ]?,[ ]?[0-9]+[ ]?\)
@@ -117,10 +117,13 @@ class _Parser:
             self._count(1)
         elif kind == "call" or token == "(":
             parts = [self.equation(depth + 1)]
-            while token.lower() == "directproduct" and self._took(","):
+            while token.lower().endswith("product") and self._took(","):
                 parts.append(self.equation(depth + 1))
             self.expect(")")
-            found = Operation("Dih", tuple(parts)) if token.lower() == "dih" else _product(parts)
+            sign = {"dih": "Dih", "wreathproduct": "wr"}.get(token.lower())
+            if sign == "wr" and len(parts) != 2:
+                raise BadInput(f"in {quoted(self._text)}, WreathProduct takes two groups")
+            found = Operation(sign, tuple(parts)) if sign else _product(parts)
         else:
             raise BadInput(f"{quoted(self._text)} lacks a factor beside one of its signs")
         if self._kind != "power":

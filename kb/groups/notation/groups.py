@@ -70,13 +70,19 @@ _PAIR = re.compile(r"\( ?([0-9]+) ?, ?([0-9]+) ?\)")
 _SURROUNDINGS = re.compile(r'(?:[A-Za-z] ?:?= ?)?(?:"(.*)"|(.*))')
 
 
-def parse_group(text: str, convention: Convention = "geometric") -> Group | Unlisted:
+def parse_group(
+    text: str, convention: Convention = "geometric", *, brief: bool = False
+) -> Group | Unlisted:
     """Read a group. A SmallGroup number of an order that the catalogue lacks gives `Unlisted`.
+
+    A `brief` error lists the groups that fit a description, and does not tell them apart.
 
     >>> parse_group("c2^2 × Z/3Z").text, parse_group("SmallGroup(16, 10)").text
     ('Z2 x Z2 x Z3', '16.10')
     """
     check_text(text, "the group")
+    if match := named.NUMBER.fullmatch(text):  # the commonest text needs no tidying
+        return named.numbered(match)
     bare = _SURROUNDINGS.fullmatch(plain_text(text).rstrip("; "))
     if not (text := ((bare and (bare[1] or bare[2])) or "").strip()):
         raise BadInput(f"the group is empty; give one such as {named.EXAMPLES}")
@@ -88,12 +94,15 @@ def parse_group(text: str, convention: Convention = "geometric") -> Group | Unli
         return group
     try:
         return composite.read(text, convention)
-    except BadInput as error:
+    except BadInput as raised:
+        error = raised
+        if isinstance(raised, composite.SeveralGroups) and not brief:
+            error = raised.fitting(raised.text, raised.numbers, apart=True)
         if convention != "gap" and (meant := gap_reading(text)):
             raise BadInput(
                 f"{error}. If GAP printed this, give convention=gap: it means {quoted(meant, 80)}"
             ) from None
-        raise
+        raise error from None
 
 
 def _refuse_two_readings(text: str, a: int, b: int) -> None:

@@ -56,8 +56,11 @@ EXAMPLES = "Z6, D4, S4, A5, Q8, Dic3, PSL(2,7), Z2 x Z4, C3 : C4, 8.3 or (1,2,3)
 
 _N = " ?([0-9]+) ?"
 NUMBER = re.compile(
-    rf"{_N}[.#,]{_N}|\[{_N},{_N}\]|<{_N},{_N}>|(?:smallgroup|sg) ?\({_N},{_N}\)", re.IGNORECASE
+    rf"{_N}[.#,]{_N}|\[{_N},{_N}\]|<{_N},{_N}>"
+    rf"|(?:smallgroup|sg) ?\((?:{_N},{_N}| ?\[{_N},{_N}\] ?)\)",
+    re.IGNORECASE,
 )
+_TRANSITIVE = re.compile(rf"{_N}t{_N}|transitivegroup ?\({_N},{_N}\)", re.IGNORECASE)
 _QUOTIENT = re.compile(rf"z ?/(?:{_N}z?| ?\({_N}\))", re.IGNORECASE)
 _NUMBERS = r"(?: ?[0-9]+ ?(?:, ?[0-9]+ ?)*)"
 # Letters, a subscript, and arguments. GAP allows a filter such as IsPermGroup before those.
@@ -75,7 +78,13 @@ _SYNONYMS = {
     **dict.fromkeys(("k", "kleinfour"), "v"),
     "dih": "dihedral",
     "mathieu": "m",
+    **dict.fromkeys(("suz", "suzuki"), "sz"),
     "l": "psl",
+    "u": "psu",
+    "specialunitary": "su",
+    "projectivespecialunitary": "psu",
+    "projectivespeciallinear": "psl",
+    "projectivegenerallinear": "pgl",
     "symplectic": "sp",
     "generallinear": "gl",
     "speciallinear": "sl",
@@ -121,6 +130,13 @@ def read(text: str, convention: Convention = "geometric") -> Group:
         if isinstance(group := numbered(match), Unlisted):
             raise BadInput(f"the factor {quoted(text)} has an order that the catalogue lacks")
         return group
+    if match := _TRANSITIVE.fullmatch(text):
+        degree, number = (each[:9] for each in filter(None, match.groups()))
+        raise BadInput(
+            f"{quoted(text)} is a label in the library of transitive groups, which is not here; "
+            f"paste the group's generators in its place, as GAP prints them for "
+            f"GeneratorsOfGroup(TransitiveGroup({degree},{number})), or its SmallGroup number"
+        )
     if text == "1":
         return Cyclic(1)
     if match := _QUOTIENT.fullmatch(text):
@@ -177,6 +193,10 @@ def _member(family: str, numbers: Sequence[int], text: str, in_gap: bool) -> Gro
             return constructions.heisenberg(p)
         case "f", [n]:
             return _frobenius(n, text)
+        case "sz", [q]:
+            return called((20, 3), "Sz(2)") if q == 2 else constructions.suzuki(q)
+        case "su" | "psu", [n, q]:
+            return _unitary(family.upper(), n, q)
         case _, [n, q] if family in _CLASSICAL:
             return _classical(_CLASSICAL[family], n, q)
     return None
@@ -242,3 +262,12 @@ def _classical(family: str, n: int, q: int) -> Group:
     # In dimension 2 the symplectic group is the special linear one.
     number = names.number_of(name.replace("Sp", "SL") if n == 2 else name)
     return called(number, name) if number else constructions.classical(family, n, q)
+
+
+def _unitary(family: str, n: int, q: int) -> Group:
+    name = f"{family}({n},{q})"
+    if (n, q) == (3, 2):  # the one case that transvections do not generate
+        return called((72, 41) if family == "PSU" else (216, 88), name)
+    if n == 2:
+        return _classical(family.replace("U", "L"), n, q)
+    return constructions.unitary(family, n, q)

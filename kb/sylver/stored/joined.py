@@ -36,14 +36,10 @@ _PAIRS = np.array([f",[{x},{y}]" for x in range(_BITS) for y in range(_BITS)], "
 
 def in_census(file: DatasetFile, texts: Sequence[str]) -> Joined:
     """The answers to those of the texts that are simple, and whose positions the census holds."""
-    most = file.bounds["genus"]
-    places = [place for place, text in enumerate(texts) if SIMPLE.fullmatch(text)]
-    # A position with more gaps than the genus has one too many below this.
-    if (width := 2 * most + 2) > _BITS or not places:
+    places, legal, width = _held(file, texts)
+    if not places:
         return Joined([], {})
-    legal = _sieve([texts[place] for place in places], width)
-    (held,) = np.nonzero((legal > 0) & (np.bitwise_count(legal) <= most))
-    census, legal = _Census(file, width), legal[held]
+    census = _Census(file, width)
     moves, rows = np.ascontiguousarray(_flags(legal)[:, width - 1 :: -1]), census.rows(legal)
     t, wins = width - 1 - moves[:, ::-1].argmax(axis=1), census.wins[rows]
     generators, enclosed = _generators(moves), _enclosures(moves, t)
@@ -66,8 +62,31 @@ def in_census(file: DatasetFile, texts: Sequence[str]) -> Joined:
     fields["published"] = list(starmap(cited.published, outcomes))
     fields["proof"] = list(map(shipped.proof, fields["position"]))
     shared = {"gcd": 1, "winning_moves_complete": True, "basis": built.CENSUS}
-    fields |= {name: [value] * len(held) for name, value in shared.items()}
-    return Joined(np.array(places)[held].tolist(), fields)
+    fields |= {name: [value] * len(places) for name, value in shared.items()}
+    return Joined(places, fields)
+
+
+def winning_moves(file: DatasetFile, texts: Sequence[str]) -> dict[str, tuple[int, ...]]:
+    """The winning moves alone, of each text that `in_census` would answer."""
+    places, legal, width = _held(file, texts)
+    if not places:
+        return {}
+    census = _Census(file, width)
+    masks, which = np.unique(census.wins[census.rows(legal)], return_inverse=True)
+    moves = [tuple(np.flatnonzero(row).tolist()) for row in _flags(masks)]
+    return {texts[place]: moves[each] for place, each in zip(places, which.tolist(), strict=True)}
+
+
+def _held(file: DatasetFile, texts: Sequence[str]) -> tuple[list[int], _Masks, int]:
+    """The places of the simple texts that the census holds, their legal moves, and the width."""
+    most = file.bounds["genus"]
+    places = [place for place, text in enumerate(texts) if SIMPLE.fullmatch(text)]
+    # A position with more gaps than the genus has one too many below this.
+    if (width := 2 * most + 2) > _BITS or not places:
+        return [], np.zeros(0, np.uint64), width
+    legal = _sieve([texts[place] for place in places], width)
+    (held,) = np.nonzero((legal > 0) & (np.bitwise_count(legal) <= most))
+    return np.array(places)[held].tolist(), legal[held], width
 
 
 def _sieve(texts: Sequence[str], width: int) -> _Masks:

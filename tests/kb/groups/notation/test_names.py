@@ -25,6 +25,12 @@ FAMILIES = {
     "C3:C256": 'Presented("a^3, b^256, a^b = a^-1")',
     "C2 wr C3": "WreathProduct(CyclicGroup(2), CyclicGroup(IsPermGroup, 3))",
     "C2 wr S4": "WreathProduct(CyclicGroup(2), SymmetricGroup(4))",
+    "WreathProduct(C2, S3)": "WreathProduct(CyclicGroup(2), SymmetricGroup(3))",
+    "SmallGroup([8,3]) x C3": "DirectProduct(SmallGroup([8,3]), CyclicGroup(3))",
+    "PSU(3,2)": "PSU(3,2)",
+    "SU(3,2)": "SU(3,2)",
+    "SU(2,5)": "SU(2,5)",
+    "Sz(2)": "Sz(2)",
     "C2 wr D5": "WreathProduct(CyclicGroup(2), DihedralGroup(IsPermGroup, 10))",
     "C2 wr V4": "StandardWreathProduct(CyclicGroup(2), ElementaryAbelianGroup(4))",
     "Q8 wr C2": "WreathProduct(QuaternionGroup(8), SymmetricGroup(2))",
@@ -180,3 +186,43 @@ def test_q8_has_hamiltons_units():
     assert list(shown.values()) == ["1", "-1", "i", "-i", "j", "-j", "k", "-k"]
     for word in "i^2", "j^2", "k^2", "i*j*k":
         assert shown[Position.parse("8.4", word).chosen[0]] == "-1"
+
+
+def test_a_twisted_group_has_the_order_of_its_name_and_is_simple(gap):
+    names = ["PSU(3,3)", "PSU(3,4)", "PSU(3,5)", "PSU(4,2)", "SU(3,3)", "Sz(8)"]
+    groups = [parse_group(name) for name in names]
+    made = (f"Group({','.join(map(G.write, G.generators))})" for G in groups)
+    pairs = ",".join(f"[{ours}, {name}]" for ours, name in zip(made, names, strict=True))
+    each = 'Print(Size(p[1]), " ", Size(p[2]), " ", IsSimple(p[1]) = IsSimple(p[2]), "\\n");'
+    printed = gap(f"for p in [{pairs}] do {each} od; QUIT;")
+    assert printed.splitlines() == [f"{G.order} {G.order} true" for G in groups]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("24T138", r"paste .* GeneratorsOfGroup\(TransitiveGroup\(24,138\)\)"),
+        ("C2 x TransitiveGroup(6, 3)", r"TransitiveGroup\(6,3\)"),
+        ("WreathProduct(C2)", "two groups"),
+        ("Sz(4)", "odd power of 2"),
+        ("PSU(3,6)", "prime power"),
+        ("Sz(32)", "1,000 points"),
+        ("PSU(999,997)", "1,000 points"),
+    ],
+)
+def test_a_name_that_cannot_be_read_says_why(text, message):
+    with pytest.raises((BadInput, TooLarge), match=message):
+        parse_group(text)
+
+
+def test_the_join_of_names_gives_the_labels_that_parsing_does():
+    for text, label in list(names.labels_by_text().items())[::23]:
+        if parse_group(text).order < 128:
+            assert "{}.{}".format(*number_of(parse_group(text))) == label
+
+
+def test_a_cyclic_group_of_the_catalogue_knows_its_generators():
+    for order in [*range(2, 73), 360, 900]:
+        group = small_groups.group(names.number_of(f"Z{order}"))
+        orders = group.element_orders()
+        assert group.non_generators() == [orders[x] < order for x in group.listed]

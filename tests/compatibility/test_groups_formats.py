@@ -1,7 +1,7 @@
-"""The dataset `groups` in format 2, and the upgrade to it from format 1.
+"""The dataset `groups` in formats 2 and 4, and the upgrades to format 4.
 
-The archive has the groups to order 12 and, from a user's catalogue, those of order 1006. It has
-them as format 2 wrote them, and in `format-1/` as release 0.1.0 did.
+Each archive has the groups to order 12 and, from a user's catalogue, those of order 1006. That of
+format 2 also has them in `format-1/`, as release 0.1.0 first wrote them.
 """
 
 import shutil
@@ -21,12 +21,12 @@ from tests.compatibility.archives import assert_rows_as_recorded, unpacked
 
 @pytest.fixture
 def new(tmp_path):
-    return unpacked(2, tmp_path)
+    return unpacked(4, tmp_path / "new")
 
 
-@pytest.fixture
-def old(new):
-    return new / "format-1"
+@pytest.fixture(params=["format-1", "."], ids=["format 1", "format 2"])
+def old(request, tmp_path):
+    return unpacked(2, tmp_path / "old") / request.param
 
 
 def faults(folder):
@@ -37,17 +37,24 @@ def coverage(folder):
     return [vars(row) | {"statement": ""} for row in Store(folder).open("groups").coverage]
 
 
-def test_format_2_opens_whole_and_verifies(new):
-    assert (assert_rows_as_recorded(new), faults(new)) == (4, [])
-    assert lookup("1006.1", folder=new).basis.kind == "stored"
+@pytest.mark.parametrize(("version", "tables"), [(2, 4), (4, 3)])
+def test_a_format_opens_whole_and_verifies(version, tables, tmp_path):
+    folder = unpacked(version, tmp_path)
+    assert (assert_rows_as_recorded(folder), faults(folder)) == (tables, [])
+    assert lookup("1006.1", folder=folder).basis.kind == "stored"
 
 
-def test_a_build_upgrades_format_1_to_the_rows_of_a_fresh_build(old, new):
-    before = [lookup(text, folder=old) for text in ("12.1", "1006.1")]
+def test_a_column_of_a_later_format_is_explained(old, cgtkb):
+    run = cgtkb("query", "values-by-sylow", "--dir", old)
+    assert (run.returncode, "run: cgtkb build groups" in run.stderr) == (1, True)
+
+
+def test_a_build_upgrades_an_old_format_to_the_rows_of_a_fresh_build(old, new):
+    before = [lookup(text, folder=old, budget=60) for text in ("12.1", "1006.1")]
     assert ([each.basis.kind for each in before], faults(old)) == (["stored"] * 2, [])
     assert build(old, LOADER, {"order": 4})
     assert (coverage(old), faults(old)) == (coverage(new), [])
-    assert [lookup(text, folder=old) for text in ("12.1", "1006.1")] == before
+    assert [lookup(text, folder=old, budget=60) for text in ("12.1", "1006.1")] == before
     with kb.connect(old) as connection:
         found = connection.sql("SELECT description FROM groups WHERE label = '12.1'").fetchall()
     assert found == [("C3 : C4",)]
@@ -77,7 +84,7 @@ def test_an_interrupted_upgrade_changes_nothing_and_loses_no_row(old, new, monke
     assert coverage(old) == coverage(new)
 
 
-def test_a_staging_file_of_format_1_is_discarded(old, new):
+def test_a_staging_file_of_an_old_format_is_discarded(old, new):
     shutil.copy(old / "groups.duckdb", old / "groups.staging")
     shutil.copy(old / "groups.duckdb", new / "groups.staging")
     for folder in old, new:
