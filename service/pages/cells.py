@@ -33,7 +33,7 @@ _Settings = Mapping[str, str] | None
 class Result:
     """The rows of a query that a page shows. `truncated` says that the query has more.
 
-    If there is a `claim`, the column `case` holds its cases.
+    If there is a `claim`, the column `case` holds its cases. `hint` says why there may be no row.
     """
 
     columns: list[str]
@@ -42,6 +42,7 @@ class Result:
     truncated: bool
     coverage: dict[str, str]
     claim: Claim | None = None
+    hint: str | None = None
 
     @classmethod
     def of(cls, page: Page, claim: Claim | None = None) -> "Result":
@@ -54,7 +55,7 @@ class Result:
         ]
         truncated = page.truncated or len(shown) < len(page.rows)
         blank = [False] * len(page.columns)
-        return cls(page.columns, rows, numeric or blank, truncated, page.coverage, claim)
+        return cls(page.columns, rows, numeric or blank, truncated, page.coverage, claim, page.hint)
 
     @property
     def formats(self) -> list[Format]:

@@ -7,11 +7,12 @@ from flask import Response
 
 from kb.core.errors import Busy, Error
 from kb.drawing.chart import Column, Picker, picker
+from kb.query import functions
 from kb.query.browse import editor
 from kb.query.overview import overview
 from kb.query.query import DEFAULT_ROWS, DIALECTS, Query
 from kb.query.saved import claims, queries
-from kb.registry import DATASETS, FUNCTIONS
+from kb.registry import DATASETS
 from kb.text.flags import whole_number
 from service.backend import Backend
 from service.http import arguments, downloads
@@ -147,7 +148,7 @@ def _page(backend: Backend, template: str, run: _Run, **context: object) -> Resp
         overview=overview(backend.store, DATASETS),
         derived=editor.derived_tables(),
         coverage_columns=editor.coverage_columns(),
-        functions=FUNCTIONS.values(),
+        functions=functions.declared().values(),
         queries=queries.saved_queries(backend.store.folder).values(),
         **context,
     )

@@ -1,51 +1,19 @@
-"""What a group's page shows beyond the answer: invariants, neighbours and familiar names."""
+"""What a group's page shows beyond the answer: neighbours and familiar names."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count, takewhile
-from typing import TYPE_CHECKING
 
-from kb.core.errors import BadInput, NotBuilt
+from kb.core.errors import BadInput
 from kb.groups.algebra.group import Group
 from kb.groups.answers import CayleyTable, GameVerdict, GroupAnswer
 from kb.groups.catalogue import small_groups
 from kb.groups.limits import is_listed
 from kb.groups.notation.groups import parse_group
-
-if TYPE_CHECKING:
-    from kb.store.datasets import Store
-
-
-@dataclass(frozen=True)
-class Facts:
-    """A group's invariants from the table `groups`. The nim-values are of the empty position."""
-
-    is_cyclic: bool
-    is_abelian: bool
-    is_dihedral: bool
-    is_nilpotent: bool
-    is_solvable: bool
-    min_generators: int | None
-    frattini_order: int
-    maximal_subgroups: int
-    intersection_subgroups: int | None
-    gen_nim: int | None
-    dng_nim: int | None
-
-
-def stored_facts(store: Store, answer: GroupAnswer) -> Facts | None:
-    """The invariants of an answer's group, or None if no built table has it."""
-    order, number = answer.group_order, answer.group_id
-    if order and number and max(order, number) < 2**31:
-        with suppress(NotBuilt):
-            file = store.open("groups")
-            for row in file.rows("groups/facts.sql", group_order=order, group_id=number):
-                return Facts(*row)
-    return None
 
 
 def neighbours(answer: GroupAnswer) -> list[str]:

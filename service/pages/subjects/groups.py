@@ -180,8 +180,6 @@ def page(backend: Backend, text: str | None = None) -> Response:
         rules=game.game,
         playable={key: replace(game, game=key).is_playable for key in figures.NAMES},
         unplayable=_UNPLAYABLE,
-        # In this spelling it cannot be taken for GAP's again.
-        gap_reading=answer.gap_reading and parse_group(answer.gap_reading).text,
         names=figures.NAMES,
         verdict=answer.gen if rules == "gen" else answer.dng,
         typed=_typed(answer),
@@ -195,7 +193,6 @@ def page(backend: Backend, text: str | None = None) -> Response:
         wants_diagram=question.diagram,
         may_draw=(answer.group_order or 0) <= LARGEST_TABLE,
         orders=None if pictures["cayley"] else _orders(game),
-        facts=facts.stored_facts(backend.store, answer),
         neighbours=facts.neighbours(answer),
         twin=api("groups", group=answer.group, table=given.get("table"), chosen=game.label or None),
         finding=found,

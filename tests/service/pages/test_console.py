@@ -268,3 +268,8 @@ def test_a_pivot_may_be_ordered(client):
     rows = client.get("/api/v1/sql", query_string={"sql": sql}).json["rows"]
     assert [row[0] for row in rows] == [0, 1, 3, None]
     assert client.get("/api/v1/export", query_string={"sql": sql}, buffered=True).status_code == 200
+
+
+def test_a_label_in_another_spelling_gets_a_hint_and_every_function_is_listed(client):
+    page = visit(client, "/sql", sql="FROM sylver_positions WHERE position = '{5,4}'")
+    assert ("{4,5}" in page.text, "group_answer" in page.text) == (True, True)

@@ -6,6 +6,8 @@ import re
 
 import pytest
 
+from tests.documents import visit
+
 
 def shown(client, address):
     """The address that a page ends at, its heading and its words."""
@@ -35,7 +37,7 @@ def test_a_label_shows_the_elements_of_its_name_and_the_api_keeps_its_own(client
         ("16.3", "Group 16.3", "Its structure is (C4 x C2) : C2."),
         ("F5", "F5", "Its structure is C5 : C4."),
         ("<a,b|a^4,b^2,abab>", "<a,b | a^4,b^2,abab>", "Isomorphic to D4."),
-        ("C2 x D8", "Z2 x D8", "If GAP printed this name, it meant Z2 x D4,"),
+        ("C2 x D8", "Z2 x D8", "If GAP printed this name, it meant C2 x D4,"),
         ("A19", "A19", "arXiv:1209.5169"),
     ],
 )
@@ -72,3 +74,16 @@ def test_gaps_convention_reaches_the_api_the_command_and_a_batch(client, cgtkb, 
 def test_a_table_shows_the_description_where_there_is_no_name(client):
     for address in "/sql/groups-of-order?order=20", "/tables/groups?group_order=20":
         assert ">C5 : C4<" in client.get(address).text
+
+
+def test_a_group_shows_its_invariants(client):
+    text = visit(client, "/groups", group="Z7 x S4").text.replace(" ", "")
+    # S4 has a trivial centre, the derived subgroup A4, and three Sylow 2-subgroups D4.
+    for words in (
+        "not supersolvable",
+        "Exponent 84",
+        "Centre of order 7",
+        "Derived subgroup of order 12",
+        "Sylow 2-subgroup not abelian, not normal",
+    ):
+        assert words.replace(" ", "") in text
