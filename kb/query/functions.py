@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 from kb import answers
 from kb.core.budget import DEFAULT_SECONDS, checked_seconds
 from kb.core.errors import BadInput, Error, TooLarge, quoted
-from kb.query.jobs import import_numba
+from kb.query.jobs import import_uncharged
 from kb.registry import FUNCTIONS, GAMES
 from kb.store.quoting import identifier, literal
 from kb.subject import Lookup, SqlFunction
@@ -65,7 +65,7 @@ def _answers(
 def _answer(lookup: Lookup[Any, Any], store: Store, seconds: float, question: object) -> Any:
     if (stored := lookup.read(question, store, seconds)) is not None:
         return stored
-    import_numba()
+    import_uncharged("kb.core.jit")
     return lookup.compute(store, question, seconds)
 
 
@@ -122,6 +122,7 @@ class Caller:
         A macro casts the arguments, so that `sylver(5)` and `sylver(generators)` bind too. A
         function that returns a struct gives it in JSON.
         """
+        import_uncharged("pyarrow")
         inner, is_struct = f"{function.name}_of_text", function.returns.startswith("STRUCT")
         returns = "VARCHAR" if is_struct else function.returns
         call = partial(self._call, function, returns, volatile)
@@ -156,9 +157,9 @@ class Caller:
             # A traceback would keep the files open, in a circle through DuckDB.
             self.raised = copy(error)
             raise
-        # DuckDB casts the array to the declared type. Arrow's own pool would reserve a gigabyte.
+        # DuckDB casts the array to the declared type.
         kind = pa.string() if returns == "VARCHAR" else None
-        return pa.array(values, kind, memory_pool=pa.system_memory_pool())
+        return pa.array(values, kind)
 
     def _values(self, function: SqlFunction, rows: list[_Row], volatile: bool) -> list[object]:
         """Return each row's value or Error. A NULL argument gives NULL."""

@@ -8,11 +8,13 @@ from __future__ import annotations
 import gc
 import logging
 import math
+import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
+from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
@@ -48,6 +50,8 @@ class QueryContext(JobContext):
         scratch: Path,
     ) -> None:
         gc.disable()  # Importing makes many objects and little garbage.
+        # Arrow's own allocator reserves a gigabyte, which the cap on memory would count.
+        os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"
         from kb.store.datasets import Store
 
         super().__init__(pipe, scratch)
@@ -158,15 +162,15 @@ def _page(context: QueryContext, query: Query, limit: int) -> Page:
 def _compute(
     context: QueryContext, lookup: Lookup[Question, Answer], question: Question, seconds: float
 ) -> Answer:
-    import_numba()
+    import_uncharged("kb.core.jit")
     return lookup.compute(context.store, question, seconds)
 
 
 @cache
-def import_numba() -> None:
-    """Import numba outside the job's limits, so that a worker's first lookup is not charged."""
+def import_uncharged(module: str) -> None:
+    """Import a large library outside the job's limits, so that its first user is not charged."""
     with CLOCK.paused():
-        import kb.core.jit  # noqa: F401
+        import_module(module)
 
 
 _T = TypeVar("_T")

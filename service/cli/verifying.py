@@ -98,7 +98,9 @@ def print_verdict(verdict: saved_claims.Verdict, width: int = 1, *, in_full: boo
     help="Rows of each table to work out again by the definitions.",
 )
 @click.option("--seed", default=0, help="Chooses the sample.")
-@options.budget("Seconds for proving the sample of the book again.", 5.0)
+@options.budget(
+    "Seconds for proving the sample of the book again, and as many for your own results.", 5.0
+)
 @options.flag("--no-claims", "Leave out the claims.")
 @options.query_memory
 @options.as_json

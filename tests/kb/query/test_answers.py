@@ -5,6 +5,7 @@ import io
 import json
 import random
 import zipfile
+from contextlib import closing
 
 import openpyxl
 import pyarrow as pa
@@ -13,12 +14,14 @@ import pytest
 
 import kb
 from kb.core.errors import BadInput, SqlError
-from kb.query import execution, hints, own_tables
+from kb.query import execution, hints, jobs, own_tables
 from kb.query.query import Query
 from kb.registry import FUNCTIONS, GAMES
 from kb.store.datasets import Store
 from kb.subject import SqlFunction
 from kb.text import jsontext
+from kb.workers import worker as worker_module
+from kb.workers.worker import ResourceLimits
 from tests.kb.query import test_binding
 from tests.kb.query.test_binding import opened, rows
 
@@ -63,6 +66,24 @@ def test_a_row_that_is_not_settled_in_time_has_nulls_and_says_so(tiny, client_of
     reply = client_of(tiny, max_budget=0).get("/api/v1/sql", query_string={"sql": sql})
     ((value, basis),) = reply.json["rows"]
     assert (value, basis["kind"], basis["detail"]) == (None, "unknown", "the budget of 0 s ran out")
+
+
+def test_a_function_leaves_a_small_worker_its_memory(tiny):
+    """With its own allocator, Arrow would take the whole cap at its first call."""
+    with (
+        closing(jobs.query_pool(tiny, 1, ResourceLimits(1 << 30))) as pool,
+        pool.worker() as worker,
+    ):
+        assert worker.call(60, bytes_after_a_call) < 200 << 20
+
+
+def bytes_after_a_call(context):
+    before = worker_module._writable_bytes()
+    with context.sandbox().bind(
+        Query("SELECT nim_answer(i).outcome FROM range(300) t(i)", {})
+    ) as bound:
+        execution.page(bound, 300)
+    return worker_module._writable_bytes() - before
 
 
 def test_an_answer_takes_the_other_parameters_of_its_lookup(sandbox):
