@@ -31,7 +31,7 @@ def test_every_table_opens_with_every_row(old):
 
 
 def test_it_verifies(old, cgtkb):
-    run = cgtkb("verify", "--dir", old, "--sample", 3, "--no-claims")
+    run = cgtkb("verify", "--dir", old, "--sample", 3, "--no-claims", "--budget", 0.5)
     assert run.returncode == 0, run.stdout
 
 

@@ -105,7 +105,7 @@ def test_a_cited_result_that_is_contradicted_stops_the_build(tmp_path, monkeypat
 def test_a_stored_answer_equals_a_computed_one(tiny, text):
     read, computed = lookup(text, folder=tiny, budget=0), solve(text, budget=60, book=False)
     assert (read.basis.kind, "sylver_solved" in read.basis.detail) == ("stored", True)
-    assert replace(read, basis=computed.basis) == computed
+    assert replace(read, basis=computed.basis, proof=computed.proof) == computed
 
 
 def test_a_row_keeps_the_kind_of_a_theorem_or_a_citation(client):

@@ -16,6 +16,7 @@ from kb.store.folder import output_path
 from kb.sylver.answer import Answer, CampaignReplies
 from kb.sylver.certificates import files
 from kb.sylver.certificates.certificate import certify
+from kb.sylver.certificates.check.result import Rejected
 from kb.sylver.compute.computation import Computation, keeping_prover
 from kb.sylver.knowledge.facts import Contradiction
 from kb.sylver.notation import name_of
@@ -176,6 +177,8 @@ class SolveJob:
                 self._keep_copy(certificate, folder / user_results.CERTIFICATES)
         except (Error, OSError, MemoryError) as error:
             cause = Stop.of(error).message if isinstance(error, MemoryError) else error
+            if isinstance(error, Rejected):
+                cause = f"{cause}. If a kept result is false, cgtkb verify solves names it"
             self._fail(f"no certificate was written: {cause}", report)
         except KeyboardInterrupt:
             self.notify("Stopped: no certificate was written.")

@@ -191,7 +191,7 @@ def test_a_file_may_be_saved_again_by_other_programs(tmp_path, sound, saved):
         (lambda data: b"9" * 100_000, "numbers"),
         (lambda data: b"PK\x03\x04", "zip archive"),
         (lambda data: gzip.compress(data)[:-20], "cut short"),
-        (lambda data: data.replace(b'"version": 1', b'"version": 3'), "upgrade cgtkb"),
+        (lambda data: data.replace(b'"version": 1', b'"version": 4'), "upgrade cgtkb"),
         (lambda data: data.replace(b'"outcome"', b'"outcome": "N", "outcome"'), "'outcome' twice"),
     ],
 )

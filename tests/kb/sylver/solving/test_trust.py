@@ -207,6 +207,12 @@ def test_an_open_move_is_described_as_on_the_page_that_it_leaves(tmp_path):
     assert f"below {replies('16 40', folder=tmp_path).first_open} loses" in forty.detail
 
 
+def test_the_grid_has_the_known_pairs_that_are_not_coprime(tmp_path, client_of):
+    page = client_of(tmp_path).get("/api/v1/queries/two-number-grid?up_to=10").json
+    grid = {row[0]: row for row in page["rows"]}
+    assert (grid[4][6 - 2], grid[4][10 - 2], grid[6][9 - 2]) == ([], [6], [])
+
+
 def test_the_pages_keep_their_word(tmp_path, client_of):
     def text(address):
         return html.unescape(client.get(address, follow_redirects=True).text)
