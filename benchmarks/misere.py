@@ -143,7 +143,7 @@ def lookups(folder: Path) -> Iterator[Figure]:
     cgtkb("build", "misere", "--dir", folder)
     store = Store(folder)
     cases: dict[str, tuple[Lookup[Any, Any], dict[str, str]]] = {
-        "a stored form": (FORM, {"form": enumeration.Numbering().form(9, 50_000).label}),
+        "a stored form": (FORM, {"form": enumeration.Numbering(Form).form(9, 50_000).label}),
         "domineering(2,7)": (FORM, {"form": "domineering(2,7)"}),
         "a stored sum": (SUM, {"g": "{.|{1|1}}", "h": "{-1|-1}"}),
         "a comparison": (COMPARE, {"g": "{.|0,1}", "h": "0", "universe": "B"}),

@@ -425,6 +425,8 @@ class Subject:
     glossary: str | None = None
     # Whether its package has a module `reports`. Otherwise an answer is shown field by field.
     has_reports: bool = False
+    # The cap that its lookups work under, if they read `kb.core.memory.current_cap`.
+    memory_mb: int | None = None
 
     def report(self, shown: Any, math: Math) -> Report:
         """Return the report on one of the subject's objects or answers."""

@@ -10,12 +10,30 @@ kb.core.errors.OutOfMemory: the search filled its 1 MB of memory
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Protocol
 from weakref import WeakSet
 
 from kb.core.errors import OutOfMemory
 
 DEFAULT_BYTES = 400 << 20
+
+_cap: ContextVar[int | None] = ContextVar("memory", default=None)
+
+
+@contextmanager
+def capped(megabytes: int | None) -> Iterator[None]:
+    """Set the cap that `current_cap` gives within a block. None leaves each subject its own."""
+    token = _cap.set(megabytes and megabytes << 20)
+    try:
+        yield
+    finally:
+        _cap.reset(token)
+
+
+def current_cap(default: int) -> int:
+    """Return the bytes that the enclosing `capped` block allows, or else the default."""
+    return _cap.get() or default
 
 
 class User(Protocol):

@@ -5,6 +5,7 @@ from typing import Literal
 
 from kb.core.basis import Basis
 from kb.misere.forms.form import Outcome
+from kb.misere.forms.normal import Normal
 from kb.misere.forms.tipping import Tipping
 from kb.misere.lemmas import Prediction
 from kb.misere.universes.modulo import Relation
@@ -31,10 +32,11 @@ class Option:
     """An option of a form. `winning` says whether its owner wins by moving to it.
 
     If the form was given with a ruleset's position, `positions` has the moves that lead here.
+    Where the form was not built, each move is an option of its own, with its name and no outcome.
     """
 
     form: str
-    outcome: Outcome
+    outcome: Outcome | None
     winning: bool
     positions: tuple[str, ...] = ()
 
@@ -89,6 +91,7 @@ class FormAnswer(Displayed):
     searched: str | None = None
     left_tombstone: bool | None = None
     right_tombstone: bool | None = None
+    normal: Normal | None = None
     basis: Basis
 
 

@@ -55,17 +55,19 @@ def lookup(
     form: _Given,
     universe: Universe | str | None = None,
     *,
+    only: str | None = None,
     budget: float = DEFAULT_SECONDS,
     folder: _Folder = None,
 ) -> FormAnswer:
     """Return the outcome and the invariants of a form, and its value in each universe.
 
-    Those are the five, and `universe` if it is given.
+    Those are the five, and `universe` if it is given. With `only="outcome"` the form is not built,
+    and the answer has just its outcomes in both plays and the winning moves.
 
     >>> lookup("{0|*}").outcome
     'R'
     """
-    return _ask(subject.FORM, budget, folder, form=form, universe=universe)
+    return _ask(subject.FORM, budget, folder, form=form, universe=universe, only=only)
 
 
 def lookup_sum(

@@ -1,6 +1,7 @@
 """A form, a value or an answer in words: for a terminal and a notebook."""
 
 from functools import partial
+from typing import NamedTuple
 
 from kb.misere.answers import (
     Comparison,
@@ -15,11 +16,15 @@ from kb.misere.answers import (
 )
 from kb.misere.forms import printing
 from kb.misere.forms.form import Form
+from kb.misere.forms.normal import Normal
 from kb.misere.forms.tipping import Tipping
 from kb.misere.universes.universe import Value
+from kb.text.messages import counted
 from kb.text.report import YES_NO, Facts, Math, Report, Table, basis_row, verdict
 
 _LONGEST_SHOWN = 300
+# As Davies, Miller and Milley report them, in their Section 5.
+_INVERTIBLE_IF_P_FREE = {"E": "Milley and Renault", "B": "Davies and Milley"}
 
 _Answer = FormAnswer | SumAnswer | Comparison | SetAnswer | Presentation | UniverseAnswer
 _Rows = list[tuple[str, object]]
@@ -69,6 +74,33 @@ def _relation(relation: str | None) -> str:
     return words.get(relation, f"G {relation} H")
 
 
+class Finding(NamedTuple):
+    """Whether a universe's invertible values are its P-free ones, also in words.
+
+    `no_witness` says what it means that the report has no member of one kind.
+    """
+
+    agree: bool | None
+    words: str
+    no_witness: str
+
+
+def finding(answer: UniverseAnswer) -> Finding:
+    """What a report on a universe shows: by a theorem, by a witness, by a search, or not at all."""
+    if source := _INVERTIBLE_IF_P_FREE.get(answer.universe):
+        words = f"the invertible values are just the P-free ones, by a theorem of {source}"
+        return Finding(True, words, "none, by that theorem")
+    edges = answer.edges_searched
+    none = "unknown" if edges is None else f"none found with up to {counted(edges, 'edge')}"
+    if answer.invertible_not_p_free or answer.p_free_not_invertible:
+        return Finding(False, "the invertible values are not just the P-free ones", none)
+    if edges is None:
+        return Finding(
+            None, "no member was tried, so nothing is known of the invertible ones", none
+        )
+    return Finding(None, "no member was found that is only P-free or only invertible", none)
+
+
 class _Writer:
     """Writes each kind of report, with its forms set by `math`."""
 
@@ -90,8 +122,16 @@ class _Writer:
     def form_answer(self, answer: FormAnswer) -> Report:
         name, strip = answer.position or answer.form, answer.strip
         headline = f"{self.form(name or 'The form')} {verdict(answer.outcome)}"
+        normal = [("normal play", self._normal(answer.normal))] if answer.normal else []
         if answer.form is None:
-            return Report([headline, Facts([basis_row(answer.basis)])])
+            sides = ("Left first", answer.left_options), ("Right first", answer.right_options)
+            moves = [
+                (words, self._first_move(options, wins and not any(x.winning for x in options)))
+                for words, options in sides
+                if options is not None
+                for wins in [answer.outcome in ("N", words[0])]
+            ]
+            return Report([headline, Facts([basis_row(answer.basis), *moves, *normal])])
         shifts = strip and f"{_abridged(strip.outcomes)} for k from {strip.first} to {-strip.first}"
         rows: _Rows = [
             basis_row(answer.basis),
@@ -104,9 +144,14 @@ class _Writer:
             ("conjugate", self.form(answer.conjugate)),
             ("tipping points", _tips(answer.tipping)),
             ("o(G + k)", shifts),
+            *normal,
         ]
         parts: list[str | Facts | Table] = [headline, Facts(rows), self._universes(answer)]
         return Report([*parts, *self._refutations(answer)], partial(_tree, name))
+
+    def _normal(self, normal: Normal) -> str:
+        value = f", with the value {_abridged(normal.value)}" if normal.value else ""
+        return f"{normal.outcome}{value}"
 
     def _first_move(self, options: tuple[Option, ...] | None, end_like: bool | None) -> str:
         if end_like:
@@ -229,12 +274,7 @@ class _Writer:
         return [(order, ", ".join(forms)) for order, forms in sorted(having.items())]
 
     def universe(self, answer: UniverseAnswer) -> Report:
-        if answer.invertible_not_p_free or answer.p_free_not_invertible:
-            finding = "the invertible values are not just the P-free ones"
-        else:
-            finding = "no member was found that is only P-free or only invertible"
-        edges = answer.edges_searched
-        none = "unknown" if edges is None else f"none found with up to {edges} edges"
+        _, words, none = finding(answer)
         rows = [
             basis_row(answer.basis),
             ("complete test for strength", YES_NO[answer.exact]),
@@ -244,4 +284,4 @@ class _Writer:
             ("P-free, not invertible", self.form(answer.p_free_not_invertible or none)),
             ("members undecided", answer.undecided),
         ]
-        return Report([f"In {answer.universe}, {finding}.", Facts(rows)])
+        return Report([f"In {answer.universe}, {words}.", Facts(rows)])

@@ -16,6 +16,7 @@ from kb.misere.answers import (
     UniverseAnswer,
 )
 from kb.misere.forms import notation
+from kb.misere.forms.memo import MEMORY_MB
 from kb.misere.lookups import compare, forms, group, sets, sql_functions, sums, universe
 from kb.misere.lookups.group import GROUP_TERMS
 from kb.misere.lookups.sets import SET_TERMS
@@ -77,6 +78,9 @@ FORM = Lookup(
         Parameter("form", "a game form", "{0|*}"),
         Parameter(
             "universe", f"one more universe to describe it in: {_OTHERS}", "D({.|0,-1})", False
+        ),
+        Parameter(
+            "only", "outcome, to search for the outcomes and winning moves alone", "outcome", False
         ),
     ),
     answer_type=FormAnswer,
@@ -240,9 +244,10 @@ SUBJECT = Subject(
         ),
     },
     preloads={"misere": (forms.FORMS,), "misere_modulo": (forms.MODULO,)},
-    functions=sql_functions.functions(),
+    functions=sql_functions.FUNCTIONS,
     rechecks=recheck.rechecks,
     labels=tables.LABELS,
     has_reports=True,
+    memory_mb=MEMORY_MB,
     glossary="data/glossary/misere.toml",
 )

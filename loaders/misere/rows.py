@@ -2,8 +2,7 @@
 
 import gc
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 
 import numpy as np
@@ -11,135 +10,125 @@ import pyarrow as pa
 
 from kb.misere.forms import printing, sum_matrix
 from kb.misere.forms.arithmetic import Workspace
-from kb.misere.forms.form import LEFT, RIGHT, SIDES, Form
-from kb.misere.forms.rulesets import CricketPitch, Domineering, Maze, Position, form_of
-from kb.misere.forms.tipping import Masks, Strip, against_ends
+from kb.misere.forms.form import LEFT, MINUS_ONE, ONE, RIGHT, SIDES, Form
+from kb.misere.forms.positions import Position, Positions
+from kb.misere.forms.rulesets import CricketPitch, Domineering, Maze
+from kb.misere.kernels import play
+from kb.misere.kernels.tables import CANCELS, CONJUGATE, STRONG, SUM
 from kb.misere.lookups import group
 from kb.misere.lookups.group import GROUP_UNIVERSES
 from kb.misere.universes import enumeration, witnesses
-from kb.misere.universes.modulo import RELATIONS, Modulo
-from kb.misere.universes.standard import UNIVERSES, E
+from kb.misere.universes.modulo import COMPILED, RELATIONS, Modulo
+from kb.misere.universes.standard import UNIVERSES, D, E
 from loaders.loader import BuildFailed, Shard
+from loaders.misere.arrays import Forms, ordered
 from loaders.misere.columns import table
 from loaders.misere.plan import FORMS_A_SHARD, sum_parts
-
-_FORMS = """form edges:int birthday:int outcome p_free:bool conjugate is_dicot:bool
-    is_dead_ending:bool is_blocking:bool is_left_end:bool is_right_end:bool
-    tip_l:int tip_n:int tip_r:int strip is_d1:bool tip_n_plus_one:int tip_n_minus_one:int"""
-_SIMPLEST = """form universe simplest left_strong:bool right_strong:bool invertible:bool
-    difference_strong:bool edges:int"""
-_VALUES = """universe simplest example born:int outcome p_free:bool has_tombstone:bool
-    tip_l:int tip_n:int tip_r:int strip invertible:bool example_edges:int
-    left_end_like:bool right_end_like:bool left_options:texts right_options:texts"""
-
-_Row = tuple[object, ...]
 
 
 def day_2(work: Workspace, shard: Shard) -> dict[str, pa.Table]:
     """Return the rows of the forms born by day 2, and of the dicot values born by day 3."""
-    rows = _Rows(work)
-    return rows.tables(enumeration.born_by(2), enumeration.dicots_of_day_3(rows.moduli["D"]))
+    forms = enumeration.born_by(2)
+    both = [*forms, *enumeration.dicots_of_day_3(Modulo(D, work))]
+    edges = np.array([g.edges for g in both], np.int32)
+    return _tables(Forms(work.engine, work.engine.numbers(both)), edges, len(forms))
 
 
 def by_edges(work: Workspace, shard: Shard) -> dict[str, pa.Table]:
     """Return the rows of one run of the forms with a given number of edges, born after day 2."""
-    edges, first, numbering = (
-        shard.bounds["edges"],
-        shard.part * FORMS_A_SHARD,
-        enumeration.Numbering(),
-    )
+    edges, first = shard.bounds["edges"], shard.part * FORMS_A_SHARD
     places = range(first, min(first + FORMS_A_SHARD, enumeration.count_with_edges(edges)))
-    forms = (numbering.form(edges, place) for place in places)
-    return _Rows(work).tables([g for g in forms if g.birthday > 2])
+    forms = Forms.with_edges(work.engine, edges, places)
+    forms = forms[forms.birthdays > 2]
+    return _tables(forms, np.full(len(forms), edges, np.int32), len(forms))
 
 
-@lru_cache(maxsize=1 << 16)
-def _tips(strip: Strip, birthday: int) -> tuple[int, int, int, str]:
-    tipping = strip.tipping
-    return tipping.l, tipping.n, tipping.r, strip.text(birthday + 2)
-
-
-@lru_cache(maxsize=1 << 16)
-def _tip_n(below: Masks, above: Masks) -> int:
-    return Strip(below, above).tipping.n
-
-
-class _Rows:
-    """A maker of rows, with the memo tables that the forms of one shard share."""
-
-    def __init__(self, work: Workspace) -> None:
-        self._work = work
-        self.moduli = {name: Modulo(universe, work) for name, universe in UNIVERSES.items()}
-        self._with_one = [work.fold(partial(self._one_more, side)) for side in SIDES]
-
-    def tables(self, forms: Sequence[Form], dicots: Sequence[Form] = ()) -> dict[str, pa.Table]:
-        """Return the four tables for some forms. `dicots` only add to the values of D."""
-        simplest: list[_Row] = []
-        values: list[_Row] = []
-        for name, modulo in self.moduli.items():
-            members = [g for g in forms if modulo.member[g]]
-            least = enumeration.least_of_each_value(
-                modulo, [*members, *dicots] if name == "D" else members
-            )
-            differences = {value: modulo.difference(g) for value, g in least.items()}
-            left, right = modulo.strong
-            for g in members:
-                value = modulo.simplest[g]
-                strong, zero = differences[value]
-                simplest.append(
-                    (g.label, name, value.label, left[g], right[g], zero, strong, g.edges)
-                )
-            # A simplest form that is a member is the least one, and has a row from its own shard.
-            values += [
-                self._value(name, value, g, differences[value][1])
-                for value, g in least.items()
-                if g is value or not modulo.member[value]
-            ]
-        options = [
-            (g.label, letter, option.label)
-            for g in forms
-            for letter, side in zip("LR", g.sides, strict=True)
-            for option in side
-        ]
-        return {
-            "misere_forms": table(_FORMS, list(map(self._form, forms))),
-            "misere_options": table("form side option", options),
-            "misere_simplest": table(_SIMPLEST, simplest),
-            "misere_values": table(_VALUES, values),
+def _tables(given: Forms, edges: np.ndarray, stored: int) -> dict[str, pa.Table]:
+    """Return the four tables for the first `stored` forms. The rest only add to the values of D."""
+    is_stored, labels = np.arange(len(given)) < stored, given.labels
+    by_age = ordered(given.birthdays, edges, labels)
+    simplest, values = [], []
+    for universe, kind in COMPILED.items():
+        u, member = given.engine.table(kind), play.MEMBER << kind
+        places = np.flatnonzero(given.have(member) & is_stored)
+        forms = given[places]
+        value = forms.mapped(SUM, table=u)
+        inverse = value.each(CONJUGATE)
+        columns = {
+            "form": labels.take(places),
+            "universe": pa.repeat(universe.name, len(places)),
+            "simplest": value.labels,
+            "left_strong": forms.each(STRONG + LEFT, table=u) > 0,
+            "right_strong": forms.each(STRONG + RIGHT, table=u) > 0,
+            "invertible": value.each(CANCELS, inverse, u) > 0,
+            "difference_strong": value.each(STRONG + LEFT, inverse, u) > 0,
+            "edges": edges[places],
         }
-
-    def _form(self, g: Form) -> _Row:
-        strip, moduli = self._work.strip(g), self.moduli
-        below, above = ((first >> 1, second >> 1) for first, second in strip)
-        return (
-            *(g.label, g.edges, g.birthday, g.outcome, g.is_p_free, self._work.conjugates[g].label),
-            *(moduli["D"].member[g], moduli["E"].member[g], moduli["B"].member[g], *g.end_like),
-            *_tips(strip, g.birthday),
-            moduli["D1"].member[g],
-            _tip_n(self._with_one[LEFT][g], above),
-            _tip_n(below, self._with_one[RIGHT][g]),
-        )
-
-    def _one_more(self, side: int, g: Form) -> Masks:
-        """Return the masks of G + 1 against -k for Left, or their mirror for Right.
-
-        In G + 1 Left has the move to G, and is never end-like.
-        """
-        of = self._with_one[side].__getitem__
-        own = [self._work.against_integers[side][g], *map(of, g.sides[side])]
-        return against_ends(own, map(of, g.sides[1 - side]), False, g.end_like[1 - side])
-
-    def _value(self, universe: str, value: Form, example: Form, invertible: bool) -> _Row:
-        return (
-            *(universe, value.label, example.label, example.birthday),
-            *(value.outcome, value.is_p_free, value.has_tombstone),
-            *_tips(self._work.strip(value), example.birthday),
-            *(invertible, example.edges, *value.end_like, *map(_labels, value.sides)),
-        )
+        simplest.append(pa.table(columns))
+        places = by_age[(given.have(member) & (is_stored | (universe is D)))[by_age]]
+        values.append(_values(universe.name, kind, given[places], edges[places]))
+    forms, labels = given[is_stored], labels[:stored]
+    options = [
+        pa.table({"form": labels.take(owners), "side": pa.repeat(letter, len(owners)), "option": x})
+        for letter, side in zip("LR", map(forms.options, SIDES), strict=True)
+        for owners, x in [(side.value_parent_indices(), side.flatten())]
+    ]
+    return {
+        "misere_forms": _forms(forms, labels, edges[:stored]),
+        "misere_options": pa.concat_tables(options),
+        "misere_simplest": pa.concat_tables(simplest),
+        "misere_values": pa.concat_tables(values),
+    }
 
 
-def _labels(forms: Iterable[Form]) -> list[str]:
-    return [g.label for g in forms]
+def _forms(forms: Forms, labels: pa.Array, edges: np.ndarray) -> pa.Table:
+    born = forms.birthdays
+    plus, minus = (forms.mapped(SUM, forms.engine.number(one)) for one in (ONE, MINUS_ONE))
+    columns = {
+        "form": labels,
+        "edges": edges,
+        "birthday": born,
+        "outcome": forms.outcomes,
+        "p_free": forms.have(play.P_FREE),
+        "conjugate": forms.mapped(CONJUGATE).labels,
+        "is_dicot": forms.have(play.MEMBER << play.DICOT),
+        "is_dead_ending": forms.have(play.MEMBER << play.DEAD_ENDING),
+        "is_blocking": forms.have(play.MEMBER << play.BLOCKING),
+        "is_left_end": forms.have(play.END << LEFT),
+        "is_right_end": forms.have(play.END << RIGHT),
+        **forms.tips(born),
+        "is_d1": forms.have(play.MEMBER << play.INTEGERS),
+        "tip_n_plus_one": plus.tips(born)["tip_n"],
+        "tip_n_minus_one": minus.tips(born)["tip_n"],
+    }
+    return pa.table(columns)
+
+
+def _values(universe: str, kind: int, members: Forms, edges: np.ndarray) -> pa.Table:
+    """Return the rows of misere_values for some members, which are in order of age."""
+    u = members.engine.table(kind)
+    values = members.mapped(SUM, table=u)
+    least = np.sort(np.unique(values.numbers, return_index=True)[1])
+    # A simplest form that is a member is the least one, and has a row from its own shard.
+    least = least[((values.numbers == members.numbers) | ~values.have(play.MEMBER << kind))[least]]
+    values, examples = values[least], members[least]
+    columns = {
+        "universe": pa.repeat(universe, len(least)),
+        "simplest": values.labels,
+        "example": examples.labels,
+        "born": examples.birthdays,
+        "outcome": values.outcomes,
+        "p_free": values.have(play.P_FREE),
+        "has_tombstone": ~values.have(play.MEMBER << play.ALL),
+        **values.tips(examples.birthdays),
+        "invertible": values.each(CANCELS, values.each(CONJUGATE), u) > 0,
+        "example_edges": edges[least],
+        "left_end_like": values.have(play.END_LIKE << LEFT),
+        "right_end_like": values.have(play.END_LIKE << RIGHT),
+        "left_options": values.options(LEFT),
+        "right_options": values.options(RIGHT),
+    }
+    return pa.table(columns)
 
 
 _ORDER = "universe g h relation ge:bool covers:bool not_ge g_outcome h_outcome"
@@ -284,7 +273,7 @@ def rulesets(work: Workspace, shard: Shard) -> dict[str, pa.Table]:
     moduli = {name: Modulo(universe, work) for name, universe in UNIVERSES.items()}
     rows = []
     for position in _positions():
-        g, label = form_of(work, position), position.label
+        g, label = work.shared(Positions).form(position), position.label
         tips = work.strip(g).tipping
         facts = g.birthday, g.edges, g.outcome, g.is_p_free, tips.l, tips.n, tips.r
         for name, modulo in moduli.items():

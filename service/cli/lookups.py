@@ -11,6 +11,7 @@ import click
 
 from kb.core.budget import checked_seconds
 from kb.core.errors import BadInput
+from kb.core.memory import capped
 from kb.subject import SUBJECT_NAMES, Lookup, Parameter, Subject, load
 from kb.text import jsontext
 from service.cli import options
@@ -54,6 +55,10 @@ def _command(subject: Subject, lookup: Lookup[Any, Any]) -> click.Command:
         declared += click.option(name, "file", type=options.PATH, help=meaning), options.sheet
     if lookup.latex:
         declared.append(options.flag("--latex", "Print a LaTeX table."))
+    if subject.memory_mb:
+        meaning = f"Megabytes of memory to use at most; by default {subject.memory_mb}."
+        kind = click.IntRange(min=1)
+        declared.append(click.option("--memory", metavar="MB", type=kind, help=meaning))
     seconds = lookup.command_seconds or lookup.default_seconds
     meaning = "Seconds to spend when the answer is not stored." if seconds else "Seconds to search."
     declared += options.budget(meaning, seconds), options.as_json, options.folder
@@ -93,9 +98,10 @@ def _look_up(
     as_json: bool,
     folder: Path | None,
     latex: bool = False,
+    memory: int | None = None,
     **values: Any,
 ) -> None:
-    with reporting_errors(as_json):
+    with reporting_errors(as_json), capped(memory):
         given = _arguments(lookup, values)
         question, seconds = lookup.question(given), checked_seconds(seconds)
 

@@ -8,10 +8,23 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from kb.misere.forms import rulesets
-from kb.misere.forms.arithmetic import Workspace
-from kb.misere.forms.form import LEFT, SIDES, STAR, ZERO, Form, integer, nimber
-from kb.misere.forms.memo import Recursion
+from kb.misere.forms.arithmetic import OUTCOME_OF_CODE, Workspace
+from kb.misere.forms.engine import Graph
+from kb.misere.forms.form import (
+    LEFT,
+    OUTCOMES,
+    RIGHT,
+    SIDES,
+    STAR,
+    ZERO,
+    Form,
+    Outcome,
+    integer,
+    nimber,
+)
+from kb.misere.forms.positions import Position, Positions
+from kb.misere.kernels import play
+from kb.misere.kernels.tables import CONJUGATE, OUTCOME, PLAY, SUM, WINS
 
 _LONGEST_NAME = 2_000
 
@@ -84,16 +97,17 @@ class Adjoint(NamedTuple):
 class Played(NamedTuple):
     """The step that builds the form of a position in a ruleset."""
 
-    position: rulesets.Position
+    position: Position
 
 
 Step = (
     Known | Integer | Nimber | Number | Ups | Waiting | Options | Sum | Conjugate | Adjoint | Played
 )
 
-_Boards = Recursion[tuple[rulesets.Position], Form]
-# For each player, the form that each move leads to, by the name of the position after it.
-Moves = tuple[dict[str, Form], ...]
+_NAMED = Known, Integer, Nimber, Number, Ups, Waiting
+
+# For each player, the engine's number for each option, by the name of the position after the move.
+Moves = tuple[dict[str, int], ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,11 +125,15 @@ class Expression:
 
     def forms(self, work: Workspace) -> list[Form]:
         """Build the forms that were asked for."""
-        built = self._built(work, rulesets.forms(work))
-        return [built[place] for place in self.results]
+        if isinstance(step := self.steps[0], _NAMED) and self.results == (0,):
+            return [_named_form(step, work)]
+        built = _Builder(self, work).numbers
+        return [work.engine.form(built[place]) for place in self.results]
 
     def form(self, work: Workspace | None = None) -> Form:
         """Build the first form that was asked for, in a new workspace if none is given."""
+        if known := self.known:
+            return known
         if work is not None:
             return self.forms(work)[0]
         with Workspace() as own:
@@ -128,55 +146,93 @@ class Expression:
         return step.form if isinstance(step, Known) else None
 
     @property
+    def is_written_out(self) -> bool:
+        """Whether it has no sum and no position, so that building it is as quick as reading it."""
+        return not any(isinstance(step, Sum | Played) for step in self.steps)
+
+    @property
     def name(self) -> str | None:
         """The first form written with its rulesets' positions. None if it has none, or is long."""
         if not any(isinstance(step, Played) for step in self.steps):
             return None
         return self._names()[self.results[0]] or None
 
-    def played(self, work: Workspace) -> tuple[Form, Moves]:
+    def number(self, work: Workspace, kind: int = play.UNREDUCED) -> int:
+        """Return the engine's number for the first form, or for its simplest form of some kind.
+
+        Where it is right to, the parts of a sum are simplified before they are added.
+        """
+        by_parts = kind == play.NORMAL or kind <= self._smallest_universe(work)
+        g = _Builder(self, work, kind if by_parts else play.UNREDUCED).numbers[self.results[0]]
+        return work.engine.one(SUM, g, table=work.engine.table(kind))
+
+    def outcome(self, work: Workspace, is_misere: bool = True) -> Outcome:
+        """Return the outcome of the first form, without building it.
+
+        >>> from kb.misere.forms.notation import parse
+        >>> [parse("maze(2,2) + *").outcome(Workspace(), misere) for misere in (True, False)]
+        ['P', 'N']
+        """
+        step, engine = self.steps[self.results[0]], work.engine
+        if isinstance(step, Played):
+            positions = work.shared(Positions)
+            left, right = (positions.wins_first(step.position, s, is_misere) for s in SIDES)
+            return OUTCOMES[left][right]
+        if not is_misere:
+            g = self.number(work, play.NORMAL)
+            return OUTCOMES[engine.wins_normally(g, LEFT)][engine.wins_normally(g, RIGHT)]
+        if isinstance(step, Sum):
+            earlier = self.steps[: self.results[0]]
+            return outcome_of_sum(work, *(Expression(earlier, (place,)) for place in step))
+        return OUTCOME_OF_CODE[engine.one(OUTCOME, self.number(work, self._kind_for_play(work)))]
+
+    def winning_moves(self, work: Workspace, side: int) -> dict[str, bool] | None:
+        """Return whether each of a player's moves wins, by name. None if the names are long."""
+        step, engine = self.steps[self.results[0]], work.engine
+        if isinstance(step, Played):
+            wins = work.shared(Positions).wins_first
+            return {x.label: not wins(x, 1 - side) for x in step.position.moves(side)}
+        if not self._names()[self.results[0]]:
+            return None
+        moves = _Builder(self, work, self._kind_for_play(work)).moves()[side]
+        return {name: not engine.one(WINS + 1 - side, g) for name, g in moves.items()}
+
+    def played(self, work: Workspace) -> tuple[Form, tuple[dict[str, Form], ...]]:
         """Build the first form, and name its moves if it has a `name`.
 
         >>> from kb.misere.forms.notation import parse
         >>> parse("maze(2,1) + *").played(Workspace())[1][LEFT]
         {'maze(1,1) + *': Form.parse('*'), 'maze(2,1) + 0': Form.parse('1')}
         """
-        boards = rulesets.forms(work)
-        built = self._built(work, boards)
         if self.name is None:
-            return built[self.results[0]], ({}, {})
-        names = self._names()
-        moves: list[Moves] = []
+            return self.form(work), ({}, {})
+        builder, form = _Builder(self, work), work.engine.form
+        moves = tuple({name: form(g) for name, g in side.items()} for side in builder.moves())
+        return form(builder.numbers[self.results[0]]), moves
 
-        def moves_of(step: Step, form: Form, side: int) -> Iterator[tuple[str, Form]]:
+    def _smallest_universe(self, work: Workspace) -> int:
+        """Return E if it is plain that every step is dead-ending, and otherwise M."""
+
+        def is_dead_ending(step: Step) -> bool:
             match step:
                 case Played(position):
-                    yield from ((after.label, boards[after,]) for after in position.moves(side))
-                case Options(left, right):
-                    yield from ((names[i], built[i]) for i in (left if side == LEFT else right))
-                case Sum(g, h):
-                    for name, option in moves[g][side].items():
-                        yield f"{name} + {names[h]}", work.add(option, built[h])
-                    for name, option in moves[h][side].items():
-                        yield f"{names[g]} + {name}", work.add(built[g], option)
-                case Conjugate(g):
-                    for name, option in moves[g][1 - side].items():
-                        yield _negated(name), work.conjugates[option]
-                case Nimber():
-                    yield from ((_nimber_name(x.birthday), x) for x in form.sides[side])
-                case _:
-                    yield from ((str(x), x) for x in form.sides[side] if x.length <= _LONGEST_NAME)
+                    return position.is_dead_ending
+                case Known(form):
+                    flags = work.engine.flags(work.engine.number(form))
+                    return flags & play.MEMBER << play.DEAD_ENDING > 0
+                case Options(left, right, left_stone, right_stone):
+                    return bool(left) == bool(right) and not (left_stone or right_stone)
+            return True
 
-        for step, form, name in zip(self.steps, built, names, strict=True):
-            moves.append(tuple(dict(moves_of(step, form, s) if name else ()) for s in SIDES))
-            work.meter.spend(sum(map(len, moves[-1])))
-        return built[self.results[0]], moves[self.results[0]]
+        return play.DEAD_ENDING if all(map(is_dead_ending, self.steps)) else play.ALL
 
-    def _built(self, work: Workspace, boards: _Boards) -> list[Form]:
-        built: list[Form] = []
-        for step in self.steps:
-            built.append(_build(step, built, work, boards))
-        return built
+    def _kind_for_play(self, work: Workspace) -> int:
+        """Return the kind of form that is quickest to find, among those that keep the outcome."""
+        splits = (
+            isinstance(step, Sum) or (isinstance(step, Played) and step.position.splits)
+            for step in self.steps
+        )
+        return self._smallest_universe(work) if any(splits) else play.UNREDUCED
 
     def _names(self) -> list[str]:
         """Return a text for each step that the parser reads back, or "" where it would be long."""
@@ -185,6 +241,86 @@ class Expression:
             name = _name(step, names)
             names.append(name if len(name) <= _LONGEST_NAME else "")
         return names
+
+
+def outcome_of_sum(work: Workspace, g: Expression, h: Expression) -> Outcome:
+    """Return the misère outcome of G + H, by play on the simplest forms of the two."""
+    if h.known is ZERO:
+        return g.outcome(work)
+    universe = min(each._smallest_universe(work) for each in (g, h))
+    first, second = (
+        each.number(work, play.UNREDUCED if kind == play.UNREDUCED else universe)
+        for each in (g, h)
+        for kind in [each._kind_for_play(work)]
+    )
+    return OUTCOME_OF_CODE[work.engine.one(OUTCOME, first, second)]
+
+
+class _Builder:
+    """The engine's `numbers` for the steps of an expression: their forms, or simplest forms."""
+
+    def __init__(self, expression: Expression, work: Workspace, kind: int = play.UNREDUCED) -> None:
+        self._expression, self._work, self._table = expression, work, work.engine.table(kind)
+        self.numbers: list[int] = []
+        for step in expression.steps:
+            self.numbers.append(self._number(step))
+
+    def _number(self, step: Step) -> int:
+        engine, built, table = self._work.engine, self.numbers, self._table
+        match step:
+            case Played(position):
+                return self._work.shared(Positions).numbers([position], table)[0]
+            case Sum(g, h):
+                return engine.one(SUM, built[g], built[h], table)
+            case Conjugate(g):
+                return engine.one(CONJUGATE, built[g])
+            case Options(left, right, left_stone, right_stone):
+                graph, stones = Graph(), left_stone + 2 * right_stone
+                graph.options([-built[i] for i in left], [-built[i] for i in right], stones)
+                return engine.build(graph, table)[0]
+        return engine.apply(SUM, self._form(step), table=table)
+
+    def _form(self, step: Step) -> Form:
+        """Return the form of a step that is built as an object."""
+        if not isinstance(step, Adjoint):
+            return _named_form(step, self._work)
+        # Equal forms may have unequal adjoints.
+        steps, work = self._expression.steps[: step.g + 1], self._work
+        if self._table == PLAY:
+            return work.adjoints[work.engine.form(self.numbers[step.g])]
+        return work.adjoints[Expression(steps, (step.g,)).form(work)]
+
+    def moves(self) -> Moves:
+        """Return the moves of the first form that was asked for."""
+        engine, built, table = self._work.engine, self.numbers, self._table
+        names = self._expression._names()
+        moves: list[Moves] = []
+
+        def moves_of(step: Step, side: int) -> Iterator[tuple[str, int]]:
+            match step:
+                case Played(position):
+                    after = list(position.moves(side))
+                    numbers = self._work.shared(Positions).numbers(after, table)
+                    yield from zip((x.label for x in after), numbers, strict=True)
+                case Options(left, right):
+                    yield from ((names[i], built[i]) for i in (left if side == LEFT else right))
+                case Sum(g, h):
+                    for name, option in moves[g][side].items():
+                        yield f"{name} + {names[h]}", engine.one(SUM, option, built[h], table)
+                    for name, option in moves[h][side].items():
+                        yield f"{names[g]} + {name}", engine.one(SUM, built[g], option, table)
+                case Conjugate(g):
+                    for name, option in moves[g][1 - side].items():
+                        yield _negated(name), engine.one(CONJUGATE, option)
+                case _:
+                    for x in self._form(step).sides[side]:
+                        name = _nimber_name(x.birthday) if isinstance(step, Nimber) else str(x)
+                        yield name, engine.apply(SUM, x, table=table)
+
+        for step, name in zip(self._expression.steps, names, strict=True):
+            moves.append(tuple(dict(moves_of(step, s) if name else ()) for s in SIDES))
+            self._work.meter.spend(sum(map(len, moves[-1])))
+        return moves[self._expression.results[0]]
 
 
 def _nimber_name(n: int) -> str:
@@ -226,7 +362,8 @@ def _name(step: Step, names: list[str]) -> str:
             return position.label
 
 
-def _build(step: Step, built: list[Form], work: Workspace, boards: _Boards) -> Form:
+def _named_form(step: Step, work: Workspace) -> Form:
+    """Return the form of a step that refers to no other step, and to no ruleset."""
     match step:
         case Known(form):
             return form
@@ -247,18 +384,7 @@ def _build(step: Step, built: list[Form], work: Workspace, boards: _Boards) -> F
             for _ in range(n):
                 form = work.meter.kept(Form([], [ZERO, form]))
             return form
-        case Options(left, right, left_stone, right_stone):
-            work.meter.spend()
-            of = built.__getitem__
-            return Form(map(of, left), map(of, right), left_stone, right_stone)
-        case Sum(g, h):
-            return work.add(built[g], built[h])
-        case Conjugate(g):
-            return work.conjugates[built[g]]
-        case Adjoint(g):
-            return work.adjoints[built[g]]
-        case Played(position):
-            return boards[position,]
+    raise AssertionError(step)
 
 
 def _number(x: Fraction, work: Workspace) -> Form:

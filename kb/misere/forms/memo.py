@@ -2,49 +2,89 @@
 
 Each keeps a stack of its own, so that no depth of form overflows Python's.
 
-Both kinds are dictionaries that fill themselves when a key is missing.
+All are dictionaries that fill themselves when a key is missing.
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from kb.core.budget import tick
 from kb.core.errors import OutOfMemory
+from kb.core.memory import current_cap
 from kb.misere.forms.form import Form
 
+_Any = TypeVar("_Any")
 _Key = TypeVar("_Key", bound=tuple[Any, ...])
 _Value = TypeVar("_Value")
 
-# The default cap on memory. A unit is about 150 bytes: one entry of a memo table.
-ROOM = 3_000_000
-_FORM_UNITS = 7
-_OPTIONS_A_UNIT = 8
+MEMORY_MB = 500
+
+# The bytes of a dictionary's entry with its key, and of a `Form` with its entries and each option.
+_ENTRY_BYTES, _FORM_BYTES, _OPTION_BYTES = 150, 1_100, 16
 
 # So little work that it is done even when no time is left.
-_FREE_UNITS = 2_000
-_UNITS_A_TICK = 32
+_FREE_BYTES = 300_000
+_BYTES_A_TICK = 5_000
 
 
 class MemoryCounter:
-    """A count of the memory that a workspace holds, which also checks the time budget."""
+    """A count of the bytes that a workspace holds, which also checks the time budget.
 
-    def __init__(self, max_units: float) -> None:
-        self.max_units, self.used = max_units, 0
-        self._next_tick = min(_FREE_UNITS, max_units)
+    The engine's tables are counted exactly, and Python's objects by their measured sizes. The cap
+    is by default that of the enclosing `capped` block. `quick` work never loads numba.
+    """
 
-    def spend(self, units: int = 1) -> None:
-        """Count more units. Raises OutOfMemory past the cap, and OverBudget past the deadline."""
-        self.used += units
-        if self.used > self._next_tick:
-            if self.used > self.max_units:
-                raise OutOfMemory("the forms outgrew the memory that one computation may use")
+    def __init__(self, cap: float | None = None, quick: bool = False) -> None:
+        self.cap, self.used = current_cap(MEMORY_MB << 20) if cap is None else cap, 0
+        self.may_compile = not quick
+        self._spent, self._next_tick = 0, _FREE_BYTES
+
+    @property
+    def free(self) -> float:
+        """The bytes that are left, which a second workspace of the computation may take."""
+        return self.cap - self.used
+
+    def take(self, size: int) -> None:
+        """Count more bytes, or fewer. Raises OutOfMemory, and counts nothing, past the cap."""
+        if size > 0 and self.used + size > self.cap:
+            raise OutOfMemory(f"the work outgrew its {self.cap / (1 << 20):,.0f} MB of memory")
+        self.used += size
+
+    @contextmanager
+    def holding(self, size: int) -> Iterator[None]:
+        """Count some bytes for the length of a block."""
+        self.take(size)
+        try:
+            yield
+        finally:
+            self.take(-size)
+
+    def spend(self, entries: int = 1, size: int = 0) -> None:
+        """Count entries of a memo table, and other bytes. Raises OverBudget past the deadline."""
+        size += entries * _ENTRY_BYTES
+        self.take(size)
+        self._spent += size
+        if self._spent > self._next_tick:
             tick()
-            self._next_tick = self.used + _UNITS_A_TICK
+            self._next_tick = self._spent + _BYTES_A_TICK
 
     def kept(self, form: Form) -> Form:
         """Count the memory of a form that is to be kept, and return the form."""
-        self.spend(_FORM_UNITS + len(form.options) // _OPTIONS_A_UNIT)
+        self.spend(0, _FORM_BYTES + _OPTION_BYTES * len(form.options))
         return form
+
+
+class Memo(dict[_Any, _Value]):
+    """A memoised function that does not call itself."""
+
+    def __init__(self, rule: Callable[[_Any], _Value], meter: MemoryCounter) -> None:
+        self._rule, self._meter = rule, meter
+
+    def __missing__(self, key: _Any) -> _Value:
+        value = self[key] = self._rule(key)
+        self._meter.spend()
+        return value
 
 
 class Fold(dict[Form, _Value]):
@@ -53,7 +93,7 @@ class Fold(dict[Form, _Value]):
     Its rule is called for a form once the values of all the options are in the table.
 
     >>> from kb.misere.forms.form import nimber
-    >>> leaves = Fold(lambda g: sum(leaves[x] for x in g.options) or 1, MemoryCounter(ROOM))
+    >>> leaves = Fold(lambda g: sum(leaves[x] for x in g.options) or 1, MemoryCounter())
     >>> leaves[nimber(2)]
     6
     """

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import Self
 
+from kb.core.budget import CLOCK, tick
 from kb.core.errors import BadInput, TooLarge, quoted
 from kb.misere.forms.arithmetic import Workspace
-from kb.misere.forms.form import LEFT, SIDES, Form
-from kb.misere.forms.memo import Recursion
+from kb.misere.forms.engine import load_kernels
+from kb.misere.forms.form import LEFT
+from kb.misere.forms.positions import Kernel, Position
 
 MOST_CELLS = 400
+# A board of Domineering is played by its kernel when it has more squares, and fits in these bits.
+_FEW_SQUARES, _KERNEL_BITS = 12, 62
 
 _SIZE = re.compile(r"([0-9]{1,9})[,x×]([0-9]{1,9})")
 _BUMPS = r"((?:[0-9]{1,9}(?:,[0-9]{1,9})*)?)"
@@ -20,46 +24,8 @@ _PITCH = re.compile(rf"{_BUMPS},?[|o⊙],?{_BUMPS}")
 _SPELLINGS = {"…": "...", "∣": "|", r"\mid": "|", r"\times": "x", r"\#": "#", '"': ""}
 
 
-class Position(Protocol):
-    """A hashable position of some ruleset."""
-
-    @property
-    def label(self) -> str:
-        """The text that names the position, and that `read` reads back."""
-
-    @property
-    def longest_play(self) -> int:
-        """An upper bound on the formal birthday."""
-
-    def moves(self, side: int) -> Iterator[Self]:
-        """Yield the positions to which this player can move."""
-
-
-def form_of(work: Workspace, position: Position) -> Form:
-    """Return the game form of a position.
-
-    >>> form_of(Workspace(), read("domineering(2,2)"))
-    Form.parse('{1|-1}')
-    """
-    return forms(work)[position,]
-
-
-def forms(work: Workspace) -> Recursion[tuple[Position], Form]:
-    """Return a new memo table of the game forms of positions."""
-
-    def rule(at: Position) -> Generator[tuple[Position], Form, Form]:
-        sides: tuple[list[Form], list[Form]] = [], []
-        for side in SIDES:
-            for after in at.moves(side):
-                work.meter.spend()
-                sides[side].append((yield (after,)))
-        return work.meter.kept(Form(*sides))
-
-    return work.recursion(rule)
-
-
 @dataclass(frozen=True, slots=True)
-class Domineering:
+class Domineering(Position):
     """A position of Domineering: Left covers two free squares in a column, and Right two in a row.
 
     Square (row, column) is bit row * (columns + 1) + column of `free`. The spare bit separates
@@ -98,9 +64,51 @@ class Domineering:
             places ^= first
             yield Domineering(self.rows, self.columns, self.free ^ first ^ first << step)
 
+    def parts(self) -> list[Domineering]:
+        """Return the connected regions, each as the least of its mirror images."""
+        stride, rest, regions = self.columns + 1, self.free, []
+        while rest:
+            region, grown = 0, rest & -rest
+            while grown != region:
+                region = grown
+                grown = (grown | grown << 1 | grown >> 1 | grown << stride | grown >> stride) & rest
+            rest ^= region
+            if region.bit_count() > 1:
+                regions.append(self._least_image(region))
+        return regions
+
+    def _least_image(self, region: int) -> Domineering:
+        stride = self.columns + 1
+        lines = (region >> row * stride & (1 << stride) - 1 for row in range(self.rows))
+        rows = [f"{line:0{self.columns}b}" for line in lines if line]
+        first = min(row.index("1") for row in rows)
+        stop = max(row.rindex("1") for row in rows) + 1
+        rows = [row[first:stop] for row in rows]
+        images = "0".join(rows), "0".join(rows[::-1])
+        least = min(*images, *(image[::-1] for image in images))
+        return Domineering(len(rows), stop - first, int(least, 2))
+
+    @property
+    def splits(self) -> bool:
+        return True
+
+    @property
+    def is_dead_ending(self) -> bool:
+        return True
+
+    def kernel(self, work: Workspace) -> Kernel | None:
+        fits = self.rows * (self.columns + 1) <= _KERNEL_BITS and self.free
+        if not (fits and self.rows * self.columns > _FEW_SQUARES and work.meter.may_compile):
+            return None
+        tick()
+        load_kernels()
+        with CLOCK.paused():
+            from kb.misere.boards.domineering import Board
+        return Board(self.free, self.columns + 1, self.rows, work)
+
 
 @dataclass(frozen=True, slots=True)
-class CricketPitch:
+class CricketPitch(Position):
     """A position of Cricket Pitch: a roller in a row of bumps.
 
     Left rolls it left and Right rolls it right, over one bump or more, and each is lowered by 1. It
@@ -143,7 +151,7 @@ class CricketPitch:
 
 
 @dataclass(frozen=True, slots=True)
-class Maze:
+class Maze(Position):
     """A position of Maze: a token on the first square of a board with walls.
 
     Left slides it any distance down its column (south-west, once the board is turned on its

@@ -1,7 +1,7 @@
-"""The outcomes of G against a whole sequence of ends X_0, X_1, ..., and the tipping points.
+"""The outcomes of G + k for all integers k, and the tipping points.
 
-Bit k of a mask says who wins G + X_k. A negative Python integer has infinitely many ones, so a mask
-covers every k, and no bound on k is assumed.
+Bit k of a mask says who wins G + -k, or in the mirror image G + k. A negative Python integer has
+infinitely many ones, so a mask covers every k, and no bound on k is assumed.
 """
 
 from collections.abc import Iterable
@@ -15,26 +15,19 @@ Masks = tuple[int, int]
 EVERY_K = -1
 
 
-def against_ends(
+def against_integers(
     own: Iterable[Masks],
     other: Iterable[Masks],
     own_end_like: bool,
     other_end_like: bool,
-    waiting: bool = False,
 ) -> Masks:
-    """Return the masks of a form, given those of each player's options.
-
-    In X_k the opponent can move to X_(k-1), and with `waiting` also to 0. So the ends are the
-    integers, or the waiting games W_k = {.|0,W_(k-1)}.
-    """
+    """Return the masks of a form, given those of each player's options."""
     first = EVERY_K if own_end_like else 0
     for _, reply in own:
         first |= ~reply
     second = ~first << 1 | other_end_like
     for reply, _ in other:
         second |= ~reply
-    if waiting and not first & 1:
-        second |= EVERY_K << 1
     return first, second
 
 

@@ -26,6 +26,10 @@ if TYPE_CHECKING:
     from kb.store.datasets import Store
 
 _BY_THEOREM = "the test of Theorem 2.1 in Davies, Miller and Milley"
+_BY_P_FREE_TEST = (
+    "the Recursive Comparison Test for Invertible Subgroups of Blocking Universes, "
+    "as cgt-tools states and credits it"
+)
 
 
 class Question(NamedTuple):
@@ -49,7 +53,7 @@ def stored(store: Store, question: Question) -> Comparison | None:
     g, h, universe = small_form(question.g), small_form(question.h), question.universe
     if g is None or h is None or universe not in UNIVERSES.values():
         return None
-    with Workspace() as work:
+    with Workspace(quick=True) as work:
         simplest = Modulo(universe, work).simplest
         first, second = simplest[g], simplest[h]
     if max(first.birthday, second.birthday) > 2:
@@ -99,6 +103,8 @@ def compute(store: Store | None, question: Question, seconds: float) -> Comparis
                 verdicts = question.universe.verdicts(work)
                 g, h = question.g.form(work), question.h.form(work)
                 fields |= {"g": printing.text(g), "h": printing.text(h)}
+                if isinstance(verdicts, PFreeVerdicts) and verdicts.has_test(g, h):
+                    notes = [_BY_P_FREE_TEST]
                 failed = {}
                 for name, pair in ("ge", (g, h)), ("le", (h, g)):
                     if holds := verdicts.ge(*pair):
@@ -141,11 +147,11 @@ def _played(modulo: Modulo, g: Form, h: Form, x: Form, least: bool) -> _Witness:
 
 def _any_witness(verdicts: Verdicts, g: Form, h: Form) -> _Witness:
     """Return the least distinguishing form if it is small, or else one that is built."""
-    modulo = verdicts.possible
+    modulo, free = verdicts.possible, verdicts.work.meter.free
     if isinstance(verdicts, PFreeVerdicts) and (x := verdicts.witness(g, h)):
         return _played(modulo, g, h, x, least=x.edges <= witnesses.SMALL_EDGES + 1)
     # The search has memos of its own, so that it cannot use up the room for building a form.
-    with suppress(OverBudget), budget(remaining() / 4, now()), Workspace() as work:
+    with suppress(OverBudget), budget(remaining() / 4, now()), Workspace(free) as work:
         search = Modulo(modulo.universe, work)
         if x := witnesses.smallest(search, g, h):
             return _played(search, g, h, x, least=True)

@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kb.core.basis import Basis
 from kb.core.budget import budget, now, remaining
-from kb.core.errors import OutOfMemory, OverBudget
+from kb.core.errors import BadInput, OutOfMemory, OverBudget, quoted
 from kb.misere.answers import FormAnswer, InUniverse, Option, Refutations, Shifts
-from kb.misere.forms import notation, printing
+from kb.misere.forms import normal, notation, printing
 from kb.misere.forms.arithmetic import Workspace
-from kb.misere.forms.expression import Expression, Moves
-from kb.misere.forms.form import LEFT, RIGHT, ZERO, Form
+from kb.misere.forms.expression import Expression
+from kb.misere.forms.form import LEFT, RIGHT, SIDES, ZERO, Form
+from kb.misere.forms.normal import Normal
 from kb.misere.forms.tipping import Tipping
 from kb.misere.universes.names import PFreePart, universe_named
 from kb.misere.universes.standard import UNIVERSES
@@ -29,13 +30,14 @@ if TYPE_CHECKING:
     from kb.store.datasets import Store
 
 # Enough to build any stored form, and little enough for a server's own threads.
-_QUICK_ROOM = 2_000
+_QUICK_BYTES = 100_000
 MOST_STORED_EDGES = 16  # of the largest form of day 2
 
 _COMPUTED = Basis(
     "computed",
     "outcomes by play; strength, order and simplest forms by the tests for each universe",
 )
+_SEARCHED = Basis("computed", "by search, without building the form")
 _STORED = Basis("stored", "read from misere_forms, misere_simplest and misere_modulo")
 _PARTLY_STORED = Basis(
     "stored",
@@ -75,13 +77,15 @@ _REFUTATIONS: dict[str, _Finder] = {
 # A task is named by the part of the answer that it fills, and by a field of that part.
 _Task = tuple[str, str]
 _REFUTED_BY = "refuted_by"
+_Moves = tuple[dict[str, Form], ...]
 
 
 class Question(NamedTuple):
-    """A form, and perhaps a universe to describe it in besides the five."""
+    """A form, and perhaps a universe to describe it in besides the five, or a wish for less."""
 
     form: Expression
     universe: Universe | None = None
+    only_outcome: bool = False
 
     @property
     def extra(self) -> Universe | None:
@@ -94,22 +98,28 @@ class Question(NamedTuple):
         return UNIVERSES | ({self.extra.name: self.extra} if self.extra else {})
 
 
-def parse(form: str, universe: str | None) -> Question:
+def parse(form: str, universe: str | None, only: str | None = None) -> Question:
     """Read the question from its parameters."""
-    is_given = universe and universe.strip()
-    return Question(notation.parse(form), universe_named(universe) if is_given else None)
+    named = universe_named(universe) if universe and universe.strip() else None
+    if (wish := (only or "").strip().lower()) not in ("", "outcome"):
+        raise BadInput(f"only must be outcome, not {quoted(only or '')}")
+    if wish and named:
+        raise BadInput("an outcome is the same in every universe; give only=outcome or a universe")
+    return Question(notation.parse(form), named, bool(wish))
 
 
 def small_form(expression: Expression) -> Form | None:
     """Return the form, if it is quick to build and small enough that a table could hold it."""
     if (g := expression.known) is None:
-        with suppress(OverBudget), Workspace(_QUICK_ROOM) as work:
+        with suppress(OverBudget), Workspace(_QUICK_BYTES, quick=True) as work:
             g = expression.form(work)
     return g if g and g.edges <= MOST_STORED_EDGES else None
 
 
 def stored(store: Store, question: Question) -> FormAnswer | None:
     """Return the answer from the tables, or None if misere_forms lacks the form."""
+    if question.only_outcome:
+        return None
     if question.extra or (g := small_form(question.form)) is None or g.has_tombstone:
         return None
     if not (rows := FORMS.find(store, g.edges, label := g.label)):
@@ -123,9 +133,9 @@ def stored(store: Store, question: Question) -> FormAnswer | None:
         member, simplest, left, right, p_free = modulo[name]
         invertible = name in invertible_in if member else None
         universes[name] = InUniverse(member, simplest or label, left, right, invertible, p_free)
-    moves: Moves = {}, {}
+    moves: _Moves = {}, {}
     if position := question.form.name:
-        with Workspace() as work:
+        with Workspace(quick=True) as work:
             _, moves = question.form.played(work)
     return FormAnswer(
         **_without_search(g, position, moves),
@@ -133,6 +143,7 @@ def stored(store: Store, question: Question) -> FormAnswer | None:
         tipping=Tipping(*tips),
         strip=Shifts(-(len(strip) // 2), strip),
         universes=universes,
+        normal=normal.of_small(g),
         basis=basis,
     )
 
@@ -140,7 +151,7 @@ def stored(store: Store, question: Question) -> FormAnswer | None:
 def _modulo_each(g: Form) -> dict[str, Sequence[Any]]:
     """Compute what misere_modulo would hold, which for a small form takes a millisecond or two."""
     keys = "member", "simplest", "left_strong", "right_strong", "p_free"
-    with Workspace() as work:
+    with Workspace(quick=True) as work:
         return {
             name: [_FIELDS[key](work.shared(universe.verdicts), g) for key in keys]
             for name, universe in UNIVERSES.items()
@@ -148,15 +159,20 @@ def _modulo_each(g: Form) -> dict[str, Sequence[Any]]:
 
 
 def compute(question: Question, seconds: float) -> FormAnswer:
-    """Compute as many fields of the answer as the budget allows."""
+    """Compute as many fields of the answer as the budget allows, the outcome first."""
     with budget(seconds, now()):
+        if question.only_outcome:
+            return _by_search(question, 1)
+        is_quick = question.form.is_written_out
+        searched = _nothing(question) if is_quick else _by_search(question, 1 / 4)
         try:
             with Workspace() as work:
                 g, moves = question.form.played(work)
         except OverBudget as error:
             basis = Basis("unknown", f"{error} while the form was being built")
-            universes = dict.fromkeys(question.universes, InUniverse())
-            return FormAnswer(position=question.form.name, universes=universes, basis=basis)
+            return replace(
+                searched, basis=basis if searched.outcome or is_quick else searched.basis
+            )
         carried = _without_search(g, question.form.name, moves)
         tasks = _tasks(question, g)
         found, trouble = _share_time(tasks)
@@ -165,7 +181,8 @@ def compute(question: Question, seconds: float) -> FormAnswer:
         return {key: value for (owner, key), value in found.items() if owner == name}
 
     universes = {name: InUniverse(**part(name)) for name in question.universes}
-    answer = FormAnswer(**carried, **part(""), universes=universes, basis=_COMPUTED)
+    fields = {"normal": searched.normal, **carried, **part("")}
+    answer = FormAnswer(**fields, universes=universes, basis=_COMPUTED)
     if question.extra:
         answer = replace(answer, refuted_by=Refutations(**part(_REFUTED_BY)))
     if trouble:
@@ -181,6 +198,41 @@ def compute(question: Question, seconds: float) -> FormAnswer:
     return answer
 
 
+def _nothing(question: Question) -> FormAnswer:
+    universes = dict.fromkeys(question.universes, InUniverse())
+    return FormAnswer(position=question.form.name, universes=universes, basis=_SEARCHED)
+
+
+def _by_search(question: Question, share: float) -> FormAnswer:
+    """Return the outcome, and then the winning moves and the outcome in normal play.
+
+    The outcome may take all the time that is left, and each of the others a share of it.
+    """
+    expression, answer = question.form, _nothing(question)
+
+    def options(work: Workspace, side: int) -> tuple[Option, ...]:
+        if expression.is_written_out or (moves := expression.winning_moves(work, side)) is None:
+            return _options(expression.form(work), side, {})
+        return tuple(Option(name, None, wins, (name,)) for name, wins in moves.items())
+
+    sought = "the outcome"
+    try:
+        with Workspace() as work:
+            answer = replace(answer, outcome=expression.outcome(work))
+            with budget(remaining() * share, now()):
+                sought = "the winning moves"
+                left, right = (options(work, side) for side in SIDES)
+                answer = replace(answer, left_options=left, right_options=right)
+    except OverBudget as error:
+        answer = replace(answer, basis=Basis("unknown", f"{error} before finding {sought}"))
+    try:
+        with budget(remaining() * share, now()), Workspace() as work:
+            return replace(answer, normal=Normal(expression.outcome(work, is_misere=False)))
+    except OverBudget as error:
+        basis = Basis("unknown", f"{error} before finding the outcome in normal play")
+        return replace(answer, basis=basis) if answer.basis is _SEARCHED else answer
+
+
 def _tasks(question: Question, g: Form) -> dict[_Task, Callable[[Workspace], object]]:
     """Return the work for each field that needs any, with the quick ones first."""
 
@@ -191,6 +243,7 @@ def _tasks(question: Question, g: Form) -> dict[_Task, Callable[[Workspace], obj
         ("", "strip"): lambda work: Shifts(-g.birthday - 2, work.strip(g).text(g.birthday + 2)),
         ("", "tipping"): lambda work: work.strip(g).tipping,
         ("", "conjugate"): lambda work: printing.text(work.conjugates[g]),
+        ("", "normal"): lambda work: normal.described(work, g),
     }
     for key, find in _FIELDS.items():
         for name, universe in reversed(question.universes.items()):
@@ -246,13 +299,17 @@ def unfinished(question: Question, why: str) -> FormAnswer:
     return replace(compute(question, 0), basis=Basis("unknown", why))
 
 
-def _without_search(g: Form, position: str | None, moves: Moves) -> dict[str, Any]:
+def _options(g: Form, side: int, moves: dict[str, Form]) -> tuple[Option, ...]:
+    """Return a player's options, each with the names of the moves that lead to it."""
+    return tuple(
+        Option(printing.abridged(x), x.outcome, not x.wins_first[1 - side], positions)
+        for x in g.sides[side]
+        for positions in [tuple([name for name, after in moves.items() if after is x])]
+    )
+
+
+def _without_search(g: Form, position: str | None, moves: _Moves) -> dict[str, Any]:
     """Return the fields of the answer that a form carries with it."""
-
-    def option(side: int, x: Form) -> Option:
-        positions = tuple([name for name, after in moves[side].items() if after is x])
-        return Option(printing.abridged(x), x.outcome, not x.wins_first[1 - side], positions)
-
     return {
         "form": printing.text(g),
         "position": position,
@@ -264,6 +321,6 @@ def _without_search(g: Form, position: str | None, moves: Moves) -> dict[str, An
         "right_end_like": g.end_like[RIGHT],
         "left_tombstone": g.tombstones[LEFT],
         "right_tombstone": g.tombstones[RIGHT],
-        "left_options": tuple([option(LEFT, x) for x in g.left]),
-        "right_options": tuple([option(RIGHT, x) for x in g.right]),
+        "left_options": _options(g, LEFT, moves[LEFT]),
+        "right_options": _options(g, RIGHT, moves[RIGHT]),
     }

@@ -22,7 +22,6 @@ from kb.misere.monoids.groups import (
     AbelianGroup,
     RelationSearch,
     Subgroups,
-    ValueSums,
 )
 from kb.misere.universes import enumeration
 from kb.misere.universes.names import PFreePart, universe_named
@@ -132,13 +131,13 @@ class _Search:
 
     def __init__(self, question: Question, work: Workspace) -> None:
         self._question, self._verdicts = question, question.universe.verdicts(work)
-        sums, generators = ValueSums(self._verdicts.proved), self._generators(work)
-        self._subgroups, self._value = Subgroups(self._verdicts, sums), sums.modulo.simplest
-        self.whole = RelationSearch(sums, generators)
+        modulo, generators = self._verdicts.proved, self._generators(work)
+        self._subgroups, self._value = Subgroups(self._verdicts), modulo.simplest
+        self.whole = RelationSearch(modulo, generators)
         self._searches = [self.whole]
         if question.invertible:
             p_free = [g for g in generators if self._value[g].is_p_free]
-            self._searches.append(RelationSearch(sums, p_free))
+            self._searches.append(RelationSearch(modulo, p_free))
         self._lower: dict[RelationSearch, tuple[AbelianGroup, list[Form]]] = {}
         self._orders: dict[Form, tuple[int | None, bool | None]] = {}
 

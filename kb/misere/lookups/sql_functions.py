@@ -1,134 +1,227 @@
-"""The SQL functions. A query calls them many times on related forms, so they share their memos."""
+"""The SQL functions, which go from columns of texts to a column of answers.
 
-import gc
-from collections.abc import Callable
-from functools import partial
-from inspect import signature
+The engine reads, answers and prints all the rows that are plain braces, in one call for each step.
+Any other row goes through the parser by itself. A row that is at fault has its error as its answer.
+"""
 
-from kb.misere.forms import notation, printing
-from kb.misere.forms.arithmetic import Workspace
-from kb.misere.forms.form import Form
-from kb.misere.forms.memo import ROOM
+from array import array
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from kb.core.errors import BadInput, OutOfMemory, TooLarge
+from kb.misere.forms import expression, normal, notation, printing
+from kb.misere.forms.arithmetic import OUTCOME_OF_CODE, Workspace
+from kb.misere.forms.expression import Expression
+from kb.misere.forms.form import LEFT, OUTCOMES, RIGHT, Form, Outcome
+from kb.misere.kernels import play
+from kb.misere.kernels.tables import CANCELS, CONJUGATE, GE, INFO, OUTCOME, SUM
+from kb.misere.universes.modulo import COMPILED
 from kb.misere.universes.names import universe_named
-from kb.misere.universes.verdicts import Verdicts
+from kb.misere.universes.universe import Universe
 from kb.subject import SqlFunction
 
-# What may be kept from one call to the next, in the units of `MemoryCounter`.
-_KEPT = 200_000
-_CHARACTERS_A_UNIT = 100
+_Numbers = Sequence[int]
 
 
-class _Memory:
-    """A workspace, with the forms that have been read from text or written to it."""
+@dataclass(frozen=True)
+class _Function:
+    """A function of forms and perhaps a universe, for many rows and for one.
 
-    def __init__(self, max_units: int) -> None:
-        self.work = Workspace(max_units)
-        self._verdicts: dict[str, Verdicts] = {}
-        self._forms: dict[str, Form] = {}
+    `many` takes a workspace, a column of the engine's numbers for each form, and the kind of a
+    compiled universe. `one` takes a workspace, expressions and any universe.
+    """
 
-    def modulo(self, universe: str) -> Verdicts:
-        if universe not in self._verdicts:
-            self._verdicts[universe] = universe_named(universe).verdicts(self.work)
-            self.work.meter.spend(len(universe))
-        return self._verdicts[universe]
+    name: str
+    parameters: tuple[str, ...]
+    returns: str
+    many: Callable[..., Sequence[object]]
+    one: Callable[..., object]
+    defaults: tuple[str, ...] = ()
 
-    def read(self, text: str) -> Form:
-        if (form := self._forms.get(text)) is None:
-            form = self._forms[text] = notation.parse(text).form(self.work)
-            self.work.meter.spend(len(text))
-        return form
-
-    def write(self, form: Form) -> str:
-        """Return the text of a form, and remember it, since the next call is likely to read it."""
-        text = printing.exact(form)
-        self._forms[text] = form
-        self.work.meter.spend(1 + len(text) // _CHARACTERS_A_UNIT)
-        return text
-
-
-class _Caller:
-    """The owner of the memory that the functions share, which replaces it when it is full."""
-
-    def __init__(self, max_units: int) -> None:
-        self._room, self._memory = max_units, _Memory(max_units)
-
-    def __call__(self, function: Callable[..., object], *texts: str) -> object:
+    def __call__(self, *columns: Sequence[str]) -> list[object]:
+        """Answer each row. Rows that outgrow the memory together are answered in halves."""
         try:
-            return function(self._memory, *texts)
-        finally:
-            if self._memory.work.meter.used > _KEPT:
-                # It is dropped and not emptied, since another thread may be using it.
-                self._memory = _Memory(self._room)
-                gc.collect()
+            with Workspace() as work:
+                return self._rows(work, columns)
+        except OutOfMemory:
+            if not (half := len(columns[0]) // 2):
+                raise
+        return self(*(each[:half] for each in columns)) + self(*(each[half:] for each in columns))
+
+    def _rows(self, work: Workspace, columns: Sequence[Sequence[str]]) -> list[object]:
+        has_universe = self.parameters[-1] == "universe"
+        texts = columns[: len(columns) - has_universe]
+        numbers = [work.engine.read(column) for column in texts]
+        groups: dict[str | None, list[int]] = {}
+        for row, name in enumerate(columns[-1] if has_universe else [None] * len(columns[0])):
+            groups.setdefault(name, []).append(row)
+        answers: list[object] = [None] * len(columns[0])
+        for name, rows in groups.items():
+            try:
+                universe = [] if name is None else [universe_named(name)]
+            except (BadInput, TooLarge) as error:
+                for row in rows:
+                    answers[row] = type(error)(str(error))
+                continue
+            kinds = [COMPILED.get(each) for each in universe]
+            read = [] if None in kinds else rows
+            for column in numbers:
+                read = [row for row in read if column[row]]
+            if read:
+                given = ([column[row] for row in read] for column in numbers)
+                for row, answer in zip(read, self.many(work, *given, *kinds), strict=True):
+                    answers[row] = answer
+            for row in sorted(set(rows).difference(read)):
+                try:
+                    parsed = (notation.parse(column[row]) for column in texts)
+                    answers[row] = self.one(work, *parsed, *universe)
+                except (BadInput, TooLarge) as error:
+                    answers[row] = error.with_traceback(None)
+        return answers
 
 
-def _label(memory: _Memory, text: str) -> str:
-    return printing.exact(memory.read(text))
+def _written(work: Workspace, gs: _Numbers) -> list[str | TooLarge]:
+    """Return a text for each form that the parser reads back."""
+    texts: list[str | TooLarge] = [*work.engine.labels(gs)]
+    for row in [row for row, text in enumerate(texts) if not text]:
+        try:
+            texts[row] = printing.exact(work.engine.form(gs[row]))
+        except TooLarge as error:
+            texts[row] = error.with_traceback(None)
+    return texts
 
 
-def _add(memory: _Memory, g: str, h: str) -> str:
-    return memory.write(memory.work.add(memory.read(g), memory.read(h)))
+def _built(many: Callable[..., Sequence[object]]) -> Callable[..., object]:
+    """Return the function for one row that builds its forms, and gives them to `many`."""
+
+    def one(work: Workspace, *given: Expression) -> object:
+        return many(work, *([each.number(work)] for each in given))[0]
+
+    return one
 
 
-def _conjugate(memory: _Memory, form: str) -> str:
-    return memory.write(memory.work.conjugates[memory.read(form)])
+def _add(work: Workspace, gs: _Numbers, hs: _Numbers) -> Sequence[object]:
+    return _written(work, work.engine.each(SUM, gs, hs))
 
 
-def _outcome(memory: _Memory, form: str, plus: str) -> str:
-    return memory.work.outcome(memory.read(form), memory.read(plus))
+def _conjugate(work: Workspace, gs: _Numbers) -> Sequence[object]:
+    return _written(work, work.engine.each(CONJUGATE, gs))
 
 
-def _p_free(memory: _Memory, form: str) -> bool:
-    return memory.read(form).is_p_free
+def _outcomes(work: Workspace, gs: _Numbers, hs: _Numbers) -> list[Outcome]:
+    return [OUTCOME_OF_CODE[code] for code in work.engine.each(OUTCOME, gs, hs)]
 
 
-def _simplify(memory: _Memory, form: str, universe: str) -> str | None:
-    simplest = memory.modulo(universe).simplest(memory.read(form))
-    return memory.write(simplest) if simplest else None
+def _has_flag(work: Workspace, gs: _Numbers, flag: int) -> list[bool]:
+    return [flags & flag > 0 for flags in work.engine.each(INFO, gs)]
 
 
-def _ge(memory: _Memory, g: str, h: str, universe: str) -> bool | None:
-    return memory.modulo(universe).ge(memory.read(g), memory.read(h))
+def _p_free(work: Workspace, gs: _Numbers) -> list[bool]:
+    return _has_flag(work, gs, play.P_FREE)
 
 
-def _member(memory: _Memory, form: str, universe: str) -> bool:
-    return memory.modulo(universe).member(memory.read(form))
+def _members(work: Workspace, gs: _Numbers, kind: int) -> list[bool]:
+    return _has_flag(work, gs, play.MEMBER << kind)
 
 
-def _invertible(memory: _Memory, form: str, universe: str) -> bool | None:
-    return memory.modulo(universe).is_invertible(memory.read(form))
+def _member(work: Workspace, g: Expression, universe: Universe) -> bool:
+    return work.shared(universe.verdicts).member(g.form(work))
 
 
-def _universe(memory: _Memory, text: str) -> str:
-    return universe_named(text).name
+def _simplest(work: Workspace, gs: _Numbers, kind: int) -> "array[int]":
+    return work.engine.each(SUM, gs, table=work.engine.table(kind))
 
 
-def _latex(memory: _Memory, form: str) -> str:
-    return memory.read(form).latex
+def _simplified(work: Workspace, gs: _Numbers, kind: int) -> Sequence[object]:
+    return _written(work, _simplest(work, gs, kind))
 
 
-def functions(max_units: int = ROOM) -> tuple[SqlFunction, ...]:
-    """Return the SQL functions, which share one memory of at most `max_units` units."""
-    caller = _Caller(max_units)
+def _simplify(work: Workspace, g: Expression, universe: Universe) -> object:
+    if universe in COMPILED:
+        return _written(work, [g.number(work, COMPILED[universe])])[0]
+    simplest = work.shared(universe.verdicts).simplest(g.form(work))
+    return simplest and printing.exact(simplest)
 
-    def declared(
-        name: str, returns: str, function: Callable[..., object], *defaults: str
-    ) -> SqlFunction:
-        # DuckDB counts a function's parameters, so the memory is left out of the signature.
-        call, shown = partial(caller, function), signature(partial(function, None))
-        vars(call)["__signature__"] = shown
-        return SqlFunction(name, tuple(shown.parameters), returns, call, defaults)
 
-    return (
-        declared("misere", "VARCHAR", _label),
-        declared("misere_add", "VARCHAR", _add),
-        declared("misere_conjugate", "VARCHAR", _conjugate),
-        declared("misere_outcome", "VARCHAR", _outcome, "0"),
-        declared("misere_p_free", "BOOLEAN", _p_free),
-        declared("misere_simplify", "VARCHAR", _simplify),
-        declared("misere_ge", "BOOLEAN", _ge),
-        declared("misere_member", "BOOLEAN", _member),
-        declared("misere_invertible", "BOOLEAN", _invertible),
-        declared("misere_universe", "VARCHAR", _universe),
-        declared("misere_latex", "VARCHAR", _latex),
-    )
+def _each_ge(work: Workspace, gs: _Numbers, hs: _Numbers, kind: int) -> list[bool]:
+    return list(map(bool, work.engine.each(GE, gs, hs, work.engine.table(kind))))
+
+
+def _ge(work: Workspace, g: Expression, h: Expression, universe: Universe) -> bool | None:
+    if (kind := COMPILED.get(universe)) is not None:
+        return _each_ge(work, [g.number(work, kind)], [h.number(work, kind)], kind)[0]
+    return work.shared(universe.verdicts).ge(g.form(work), h.form(work))
+
+
+def _each_invertible(work: Workspace, gs: _Numbers, kind: int) -> list[bool | None]:
+    engine, members = work.engine, _members(work, gs, kind)
+    values = _simplest(work, [g for g, held in zip(gs, members, strict=True) if held], kind)
+    cancel = iter(engine.each(CANCELS, values, engine.each(CONJUGATE, values), engine.table(kind)))
+    return [bool(next(cancel)) if held else None for held in members]
+
+
+def _invertible(work: Workspace, g: Expression, universe: Universe) -> bool | None:
+    if universe in COMPILED:
+        return _each_invertible(work, [g.number(work)], COMPILED[universe])[0]
+    return work.shared(universe.verdicts).is_invertible(g.form(work))
+
+
+def _latex(work: Workspace, gs: _Numbers) -> list[object]:
+    labels = zip(gs, work.engine.labels(gs), strict=True)
+    return [
+        printing.latex(text) if text else _long_latex(work.engine.form(g)) for g, text in labels
+    ]
+
+
+def _long_latex(g: Form) -> str | TooLarge:
+    try:
+        return g.latex
+    except TooLarge as error:
+        return error.with_traceback(None)
+
+
+def _normal_outcomes(work: Workspace, gs: _Numbers) -> list[Outcome]:
+    wins = work.engine.wins_normally
+    return [OUTCOMES[wins(g, LEFT)][wins(g, RIGHT)] for g in gs]
+
+
+def _normal_values(work: Workspace, gs: _Numbers) -> list[str | TooLarge]:
+    values = _simplest(work, gs, play.NORMAL)
+    names = {value: normal.name(work.engine.form(value)) for value in set(values)}
+    refusal = "the canonical form is too long to be written"
+    return [TooLarge(refusal) if names[x].endswith("…") else names[x] for x in values]
+
+
+def _normal_value(work: Workspace, g: Expression) -> object:
+    return _normal_values(work, [g.number(work, play.NORMAL)])[0]
+
+
+def _normal_outcome(work: Workspace, g: Expression) -> Outcome:
+    return g.outcome(work, is_misere=False)
+
+
+_FORM, _PAIR, _MODULO = ("form",), ("g", "h"), ("form", "universe")
+_FUNCTIONS = (
+    _Function("misere", ("text",), "VARCHAR", _written, _built(_written)),
+    _Function("misere_add", _PAIR, "VARCHAR", _add, _built(_add)),
+    _Function("misere_conjugate", _FORM, "VARCHAR", _conjugate, _built(_conjugate)),
+    _Function(
+        "misere_outcome", ("form", "plus"), "VARCHAR", _outcomes, expression.outcome_of_sum, ("0",)
+    ),
+    _Function("misere_p_free", _FORM, "BOOLEAN", _p_free, _built(_p_free)),
+    _Function("misere_simplify", _MODULO, "VARCHAR", _simplified, _simplify),
+    _Function("misere_ge", (*_PAIR, "universe"), "BOOLEAN", _each_ge, _ge),
+    _Function("misere_member", _MODULO, "BOOLEAN", _members, _member),
+    _Function("misere_invertible", _MODULO, "BOOLEAN", _each_invertible, _invertible),
+    _Function("misere_latex", _FORM, "VARCHAR", _latex, _built(_latex)),
+    _Function("normal_outcome", _FORM, "VARCHAR", _normal_outcomes, _normal_outcome),
+    _Function("normal_value", _FORM, "VARCHAR", _normal_values, _normal_value),
+)
+
+FUNCTIONS = (
+    *(
+        SqlFunction(f.name, f.parameters, f.returns, f, f.defaults, takes_vectors=True)
+        for f in _FUNCTIONS
+    ),
+    SqlFunction("misere_universe", ("text",), "VARCHAR", lambda text: universe_named(text).name),
+)

@@ -12,7 +12,7 @@ from kb.misere import lemmas
 from kb.misere.answers import SumAnswer, Summand
 from kb.misere.forms import printing
 from kb.misere.forms.arithmetic import Workspace
-from kb.misere.forms.expression import Expression
+from kb.misere.forms.expression import Expression, outcome_of_sum
 from kb.misere.forms.form import Form
 from kb.misere.lookups.forms import small_form
 from kb.misere.universes.modulo import Modulo
@@ -41,7 +41,7 @@ def stored(store: Store, question: Question) -> SumAnswer | None:
     if not rows:
         return None
     ((outcome, p_free, table),) = rows
-    with Workspace() as work:
+    with Workspace(quick=True) as work:
         basis = Basis("stored", f"read from {table}, which was solved by play")
         answer = _summands(work, g, h, basis)
         return replace(answer, sum=printing.text(work.add(g, h)), outcome=outcome, p_free=p_free)
@@ -52,9 +52,10 @@ def compute(question: Question, seconds: float) -> SumAnswer:
     answer = SumAnswer(basis=Basis("unknown", ""))
     with budget(seconds, now()), Workspace() as work:
         try:
+            outcome = outcome_of_sum(work, *question)
+            answer = replace(answer, outcome=outcome)
             g, h = (expression.form(work) for expression in question)
-            answer = _summands(work, g, h, Basis("computed", "by play"))
-            answer = replace(answer, outcome=work.outcome(g, h))
+            answer = replace(_summands(work, g, h, Basis("computed", "by play")), outcome=outcome)
             # Each part is a subposition of the sum, since the other can be played down to 0.
             if answer.outcome == "P" or any(map(_shows_p, (g, h), (h, g))):
                 answer = replace(answer, p_free=False)

@@ -15,13 +15,15 @@ sizes are independent.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
 from kb.core.budget import tick
-from kb.misere.forms.arithmetic import Pair, sum_tombstone
-from kb.misere.forms.form import ONE, SIDES, ZERO, Form
+from kb.misere.forms.arithmetic import Pair
+from kb.misere.forms.form import ONE, ZERO, Form
+from kb.misere.kernels.play import NORMAL
+from kb.misere.kernels.tables import GE
 from kb.misere.universes.modulo import Modulo
 from kb.misere.universes.verdicts import Verdicts
 
@@ -53,24 +55,6 @@ class AbelianGroup(NamedTuple):
         return " × ".join(free + cyclic) or "0"
 
 
-class ValueSums:
-    """The addition of values modulo a universe: `add[g, h]` is the simplest form of G + H."""
-
-    def __init__(self, modulo: Modulo) -> None:
-        self.modulo, self.add = modulo, modulo.work.recursion(self._add)
-
-    def _add(self, g: Form, h: Form) -> Generator[Pair, Form, Form]:
-        if g is ZERO or h is ZERO:
-            return g if h is ZERO else h
-        sides: tuple[list[Form], list[Form]] = [], []
-        for side in SIDES:
-            for option in g.sides[side]:
-                sides[side].append((yield option, h))
-            for option in h.sides[side]:
-                sides[side].append((yield g, option))
-        return self.modulo.simplest[Form(*sides, *(sum_tombstone(g, h, side) for side in SIDES))]
-
-
 class RelationSearch:
     """A search for equalities among ever longer sums of some generators.
 
@@ -78,11 +62,11 @@ class RelationSearch:
     lists the generators that the longest sums drew on. What a stopped step found is kept.
     """
 
-    def __init__(self, sums: ValueSums, generators: Sequence[Form]) -> None:
+    def __init__(self, modulo: Modulo, generators: Sequence[Form]) -> None:
         self.generators, self.terms, self.sums = generators, 0, 1
         self.used: Sequence[int] = range(len(generators))
-        self._sums, self._lattice = sums, _Lattice()
-        self._values = [sums.modulo.simplest[g] for g in generators]
+        self._modulo, self._lattice = modulo, _Lattice()
+        self._values = [modulo.simplest[g] for g in generators]
         self._first: dict[Form, _Word] = {ZERO: ()}
         self._longest: list[tuple[_Word, Form]] = [((), ZERO)]
         self._relations: list[tuple[_Word, _Word]] = []
@@ -100,7 +84,7 @@ class RelationSearch:
                 used = [i for i in used if not self._lattice.eliminates(i)]
             allowed = set(used)
             self._longest = [
-                self._compared((*word, i), self._sums.add[value, self._values[i]])
+                self._compared((*word, i), self._modulo.add[value, self._values[i]])
                 for word, value in self._longest
                 if allowed.issuperset(word)
                 for i in used
@@ -110,7 +94,7 @@ class RelationSearch:
 
     def _compared(self, word: _Word, value: Form) -> tuple[_Word, Form]:
         tick()
-        self._sums.modulo.work.meter.spend()
+        self._modulo.work.meter.spend()
         self.sums += 1
         earlier = self._first.setdefault(value, word)
         if earlier != word and self._lattice.grows_by(_vector(word, earlier, len(self._values))):
@@ -181,15 +165,13 @@ _MOST_TERMS, _FEW_SUMS = 4, 500
 class Subgroups:
     """Proofs about the invertible values of a universe, each given by its simplest form."""
 
-    def __init__(self, verdicts: Verdicts, sums: ValueSums) -> None:
-        self._verdicts, self._add = verdicts, sums.add
-        self._normal_ge = verdicts.work.recursion(self._ge_in_normal_play)
+    def __init__(self, verdicts: Verdicts) -> None:
+        self._verdicts, self._add = verdicts, verdicts.proved.add
+        self._normal_ge = verdicts.work.memo(self._ge_in_normal_play)
 
-    def _ge_in_normal_play(self, g: Form, h: Form) -> Generator[Pair, bool, bool]:
-        for pair in [(h, option) for option in g.right] + [(option, g) for option in h.left]:
-            if (yield pair):
-                return False
-        return True
+    def _ge_in_normal_play(self, pair: Pair) -> bool:
+        engine = self._verdicts.work.engine
+        return bool(engine.apply(GE, *pair, engine.table(NORMAL)))
 
     def _negative(self, g: Form) -> Form:
         return self._verdicts.work.conjugates[g]

@@ -1,13 +1,15 @@
 """The enumeration of forms by edges, by birthday, and by value modulo a universe."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import combinations, product
 from math import comb
+from typing import Generic, TypeVar
 
 from kb.misere.forms.form import ZERO, Form
 from kb.misere.universes.modulo import Modulo
 
+_Made = TypeVar("_Made")
 _Options = tuple[Form, ...]
 
 
@@ -57,14 +59,18 @@ def _sets(weight: int, heaviest: int) -> int:
     )
 
 
-class Numbering:
-    """An unranking of the forms with a given number of edges, so that each is built on its own."""
+class Numbering(Generic[_Made]):
+    """An unranking of the forms with a given number of edges, so that each is built on its own.
 
-    def __init__(self) -> None:
-        self._forms: dict[tuple[int, int], Form] = {}
-        self._sides: dict[tuple[int, int, int], _Options] = {}
+    `make` builds a form from each player's options: it is `Form`, or it adds a node to a graph.
+    """
 
-    def form(self, edges: int, index: int) -> Form:
+    def __init__(self, make: Callable[[tuple[_Made, ...], tuple[_Made, ...]], _Made]) -> None:
+        self._make = make
+        self._forms: dict[tuple[int, int], _Made] = {}
+        self._sides: dict[tuple[int, int, int], tuple[_Made, ...]] = {}
+
+    def form(self, edges: int, index: int) -> _Made:
         """Return the form at this index, which is less than `count_with_edges(edges)`."""
         key = edges, index
         if key not in self._forms:
@@ -74,10 +80,12 @@ class Numbering:
                     break
                 index -= block
             first, second = divmod(index, _sets(right, right))
-            self._forms[key] = Form(self._side(left, left, first), self._side(right, right, second))
+            self._forms[key] = self._make(
+                self._side(left, left, first), self._side(right, right, second)
+            )
         return self._forms[key]
 
-    def _side(self, weight: int, heaviest: int, index: int) -> _Options:
+    def _side(self, weight: int, heaviest: int, index: int) -> tuple[_Made, ...]:
         if not weight:
             return ()
         key = weight, heaviest, index
@@ -108,7 +116,7 @@ def with_edges(edges: int) -> list[Form]:
     >>> [g.label for g in with_edges(2)]
     ['*', '-2', '2', '{-1|.}', '{.|1}']
     """
-    numbering = Numbering()
+    numbering = Numbering(Form)
     return sorted((numbering.form(edges, i) for i in range(count_with_edges(edges))), key=by_size)
 
 

@@ -187,10 +187,8 @@ def _dead_test_ends(ends: _Ends, work: Workspace, g: Form) -> Iterator[Form]:
 
 
 def _beats_truncations(ends: _Ends, modulo: Modulo, g: Form, side: int) -> bool:
-    """Decide strength in a universe of dead ends. The tests of E and D1 settle most forms."""
+    """Decide strength in a universe of dead ends. The test of D1 settles many forms."""
     work = modulo.work
-    if work.shared(Modulo, E).strong[side][g]:
-        return True
     if MINUS_ONE in ends and not work.shared(Modulo, D1).strong[side][g]:
         return False
     g = g if side == LEFT else work.conjugates[g]

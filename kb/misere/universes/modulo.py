@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
 from kb.misere.forms.arithmetic import Pair, Workspace
-from kb.misere.forms.form import LEFT, RIGHT, SIDES, ZERO, Form, oriented
+from kb.misere.forms.form import LEFT, RIGHT, SIDES, Form
+from kb.misere.kernels import play
+from kb.misere.kernels.tables import CANCELS, CONJUGATE, GE, STRONG, SUM
 
 Relation = Literal["=", ">", "<", "incomparable"]
 
@@ -48,10 +50,17 @@ class UniverseRules:
         return "its test ends, which are not declared complete"
 
 
+# The universes whose ends and tests the kernels know, each with its kind in `kernels.play`.
+COMPILED: dict[UniverseRules, int] = {}
+
+
 class Modulo:
-    """The algorithms for forms modulo one universe, with their memo tables in one workspace.
+    """The engine's answers for forms modulo one universe, as objects in one workspace.
+
+    For a universe that is not compiled, the engine asks here whether each new form is strong.
 
     Each table is read by indexing: `member[g]`, `strong[side][g]`, `ge[g, h]` and `simplest[g]`.
+    `add[g, h]` is the simplest form of G + H, and `table` the engine's memo table.
 
     If the universe's tests are not complete, only a true `strong` or `ge` is certain. With
     `optimistic`, a form that no test end defeats counts as strong, and only a false one is certain.
@@ -65,10 +74,28 @@ class Modulo:
 
     def __init__(self, universe: UniverseRules, work: Workspace, optimistic: bool = False) -> None:
         self.universe, self.work, self._optimistic = universe, work, optimistic
-        self.member = work.fold(self._member)
-        self.strong = [work.fold(partial(self._strong, side)) for side in SIDES]
-        self.ge = work.recursion(self._ge)
-        self.simplest = work.fold(self._simplest)
+        engine, kind = work.engine, COMPILED.get(universe)
+        self.member: dict[Form, bool]
+        self.table: int
+        if kind is None:
+            within = work.shared(Modulo, universe.within).table if universe.within else 0
+            self.table = engine.memo_table(play.ASKED, within, self._is_strong)
+            self.member = work.fold(self._member)
+        else:
+            self.table, flag = engine.table(kind), play.MEMBER << kind
+            self.member = work.memo(lambda g: engine.flags(engine.number(g)) & flag > 0)
+        apply = partial(engine.apply, table=self.table)
+
+        def is_strong(side: int, g: Form) -> bool:
+            return g.end_like[side] or (g.wins_first[side] and bool(apply(STRONG + side, g)))
+
+        def ge(pair: Pair) -> bool:
+            return bool(apply(GE, *pair))
+
+        self.strong = [work.memo(partial(is_strong, side)) for side in SIDES]
+        self.ge = work.memo(ge)
+        self.simplest: dict[Form, Form] = work.memo(lambda g: engine.form(apply(SUM, g)))
+        self.add: dict[Pair, Form] = work.memo(lambda pair: engine.form(apply(SUM, *pair)))
 
     def relation(self, g: Form, h: Form) -> Relation:
         """Return how G compares with H."""
@@ -90,18 +117,17 @@ class Modulo:
         ends = self.test_ends(side, g)
         return next((x for x in ends if not self.work.wins_first(side, g, x)), None)
 
-    def difference(self, g: Form) -> tuple[bool, bool]:
-        """Return whether G + Ḡ is Left strong, and whether it equals 0, for a member G."""
-        g = self.simplest[g]
-        if self.universe.only_end_like_are_strong and not all(g.end_like):
-            return False, False
-        total = self.work.add(g, self.work.conjugates[g])
-        # The sum is its own conjugate, so one inequality gives the other.
-        return self.strong[LEFT][total], self.ge[total, ZERO]
+    def cancels(self, g: Form) -> bool:
+        """Whether G + Ḡ equals 0, by play on pairs of subpositions."""
+        engine = self.work.engine
+        number = engine.number(g)
+        return bool(engine.one(CANCELS, number, engine.one(CONJUGATE, number), self.table))
 
     def is_invertible(self, g: Form) -> bool | None:
         """Whether G + Ḡ equals 0, or None when G is not a member."""
-        return self.difference(g)[1] if self.member[g] else None
+        if not self.member[g]:
+            return None
+        return self.cancels(self.simplest[g])
 
     def _member(self, g: Form) -> bool:
         if g.has_tombstone or not all(map(self.member.__getitem__, g.options)):
@@ -109,95 +135,12 @@ class Modulo:
         admits, work = self.universe.admits, self.work
         return bool((g.left or admits(work, g, LEFT)) and (g.right or admits(work, g, RIGHT)))
 
-    def _strong(self, side: int, g: Form) -> bool:
-        if g.end_like[side]:
-            return True
-        if self.universe.only_end_like_are_strong or not g.wins_first[side]:
+    def _is_strong(self, side: int, g: Form) -> bool:
+        """Decide a form that this player wins moving first, and that nothing else settles."""
+        if self.universe.only_end_like_are_strong:
             return False
         if not self.universe.tests_complete:
-            within = self.universe.within
-            if within and self.work.shared(Modulo, within).strong[side][g]:
-                return True
             return self._optimistic and self.defeating_end(side, g) is None
         if self.universe.strength_test:
             return self.universe.strength_test(self, g, side)
         return self.defeating_end(side, g) is None
-
-    def _ge(self, g: Form, h: Form) -> Generator[Pair, bool, bool]:
-        """Decide G >= H by the proviso and the maintenance property.
-
-        This is Theorem 2.1 of Davies, Miller and Milley, who credit Larsson, Nowakowski and Santos.
-        The proviso has "end-like" for "end", so that it covers augmented forms.
-        """
-        if g is h:
-            return True
-        # 0 is in every universe, so the outcomes alone settle most pairs.
-        if g.wins_first[LEFT] < h.wins_first[LEFT] or g.wins_first[RIGHT] > h.wins_first[RIGHT]:
-            return False
-        if h.end_like[LEFT] and not self.strong[LEFT][g]:
-            return False
-        if g.end_like[RIGHT] and not self.strong[RIGHT][h]:
-            return False
-        (g_left, g_right), (h_left, h_right) = g.sides, h.sides
-        for gr in g_right:
-            for hr in h_right:
-                if (yield gr, hr):
-                    break
-            else:
-                for grl in gr.sides[LEFT]:
-                    if (yield grl, h):
-                        break
-                else:
-                    return False
-        for hl in h_left:
-            for gl in g_left:
-                if (yield gl, hl):
-                    break
-            else:
-                for hlr in hl.sides[RIGHT]:
-                    if (yield g, hlr):
-                        break
-                else:
-                    return False
-        return True
-
-    def _simplest(self, g: Form) -> Form:
-        """Return Siegel's simplest form (see Section 2 of Davies, Miller and Milley).
-
-        Each step keeps the value, so the two sides are reduced in turn.
-        """
-        of = self.simplest.__getitem__
-        if tuple(map(of, g.options)) != g.options:
-            g = Form(map(of, g.sides[LEFT]), map(of, g.sides[RIGHT]), *g.tombstones)
-        for side in SIDES:
-            own, tombstone = self._reduced(g, side)
-            other, other_tombstone = g.sides[1 - side], g.tombstones[1 - side]
-            if tombstone and self.strong[side][oriented(side, own, other, False, other_tombstone)]:
-                tombstone = False
-            if own != g.sides[side] or tombstone != g.tombstones[side]:
-                g = self.work.meter.kept(oriented(side, own, other, tombstone, other_tombstone))
-        return g
-
-    def _reduced(self, g: Form, side: int) -> tuple[tuple[Form, ...], bool]:
-        """Return a player's options with none dominated or reversible, and the tombstone.
-
-        Bypassing an option that reverses through an end-like form leaves a tombstone.
-        """
-        better, tombstone = self.better, g.tombstones[side]
-        kept: list[Form] = []
-        pending = list(g.sides[side])
-        seen = set(pending)
-        for option in pending:
-            if kept and any(better(side, rival, option) for rival in kept):
-                continue
-            for reply in option.sides[1 - side]:
-                if better(side, g, reply):
-                    tombstone = tombstone or reply.end_like[side]
-                    pending += [each for each in reply.sides[side] if each not in seen]
-                    seen.update(reply.sides[side])
-                    break
-            else:
-                if kept:
-                    kept = [rival for rival in kept if not better(side, option, rival)]
-                kept.append(option)
-        return tuple(kept), tombstone

@@ -16,7 +16,7 @@ from kb.misere.universes.universe import Universe
 from kb.misere.universes.verdicts import PFreeVerdicts, Verdicts
 
 # A name is read in a server's own threads, so its forms must be quick to build.
-_ROOM = 60_000
+_BYTES = 3 << 20
 _DEEPEST = 8
 
 _ALIASES = {
@@ -77,7 +77,7 @@ def universe_named(text: str) -> Universe:
     for pattern, replacement in _RESPELLINGS:
         plain = re.sub(pattern, replacement, plain)
     try:
-        with Workspace(_ROOM) as work:
+        with Workspace(_BYTES, quick=True) as work:
             universe = _read(plain, work, _DEEPEST)
     except OutOfMemory:
         raise TooLarge("the forms that generate the universe are too large") from None

@@ -1,7 +1,7 @@
 """The universes M, B (blocking), E (dead-ending), D1 and D (dicot).
 
-Each is defined by the ends that it admits and by its test ends, and has a quicker test for
-strength. Saved pickles of a universe name these functions, so their names must stay.
+Each is defined by the ends that it admits and by its test ends. The kernels have quicker tests of
+membership and strength. Saved pickles of a universe name these functions, so their names must stay.
 """
 
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ from functools import partial
 
 from kb.misere.forms.arithmetic import Workspace
 from kb.misere.forms.form import ZERO, Form
-from kb.misere.forms.tipping import EVERY_K
-from kb.misere.universes.modulo import Modulo
+from kb.misere.kernels import play
+from kb.misere.universes.modulo import COMPILED, Modulo
 from kb.misere.universes.universe import Universe
 
 
@@ -71,21 +71,15 @@ def _zero(work: Workspace, g: Form) -> Iterator[Form]:
 
 def _has_safe_move(modulo: Modulo, g: Form, side: int) -> bool:
     """Decide strength in B, by Theorem 4.3, which the paper credits to Davies and Milley."""
-    strong = modulo.strong[side].__getitem__
-    return any(
-        not option.wins_first[1 - side]
-        and strong(option)
-        and all(map(strong, option.sides[1 - side]))
-        for option in g.sides[side]
-    )
+    return modulo.work.shared(Modulo, B).strong[side][g]
 
 
 def _beats_waiting_games(modulo: Modulo, g: Form, side: int) -> bool:
-    return modulo.work.against_waiting[side][g][0] == EVERY_K
+    return modulo.work.shared(Modulo, E).strong[side][g]
 
 
 def _beats_integers(modulo: Modulo, g: Form, side: int) -> bool:
-    return modulo.work.against_integers[side][g][0] == EVERY_K
+    return modulo.work.shared(Modulo, D1).strong[side][g]
 
 
 def _beats_zero(modulo: Modulo, g: Form, side: int) -> bool:
@@ -112,3 +106,5 @@ D1 = _Exact("D1", "the closure of -1", _is_integer, _integers, _beats_integers)
 D = _Exact("D", "dicot", _is_zero, _zero, _beats_zero)
 
 UNIVERSES = {universe.name: universe for universe in (M, B, E, D1, D)}
+COMPILED.update({M: play.ALL, B: play.BLOCKING, E: play.DEAD_ENDING})
+COMPILED.update({D1: play.INTEGERS, D: play.DICOT})

@@ -5,13 +5,15 @@ inequality that holds when only the forms proved strong count is true, and one t
 every undefeated form counts is false. With complete tests the two counts are the same.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from kb.misere.forms.arithmetic import Workspace
-from kb.misere.forms.form import MINUS_ONE, ONE, SIDES, ZERO, Form, integer, oriented
+from kb.misere.forms.form import MINUS_ONE, ONE, SIDES, ZERO, Form, integer, oriented, subpositions
+from kb.misere.kernels import play
+from kb.misere.kernels.tables import GE
 from kb.misere.universes import enumeration, witnesses
-from kb.misere.universes.modulo import RELATIONS, Modulo, Relation, UniverseRules
+from kb.misere.universes.modulo import COMPILED, RELATIONS, Modulo, Relation, UniverseRules
 
 # The test of whether a form is P-free modulo a universe (Definition 2.3).
 # It is so when it equals some strictly P-free member.
@@ -134,8 +136,9 @@ class Verdicts:
         """Whether G + Ḡ equals 0. It is also None when G is not a member."""
         if not self.member(g):
             return None
-        # The sum is its own conjugate, so one inequality gives the other.
-        return self.proved.is_invertible(g) if self.exact else self.ge(self.difference(g), ZERO)
+        if self.exact:
+            return self.proved.is_invertible(g)
+        return self.proved.cancels(g) or (None if self.possible.cancels(g) else False)
 
     def is_p_free(self, g: Form) -> bool | None:
         """Whether G equals a strictly P-free member."""
@@ -150,7 +153,8 @@ class PFreeVerdicts(Verdicts):
     """The verdicts against only the strictly P-free members of a universe.
 
     Those are no universe, so Theorem 2.1 does not apply. What holds modulo the whole universe is
-    true, and only play against a P-free member makes anything false.
+    true, and only play against a P-free member makes anything false. Between two P-free members
+    of B or E, the order has a recursive test of its own.
     """
 
     def __init__(self, universe: UniverseRules, work: Workspace) -> None:
@@ -160,9 +164,9 @@ class PFreeVerdicts(Verdicts):
     def searched(self) -> str:
         name = self.proved.universe.name
         return (
-            f"no test modulo pf({name}) is known: what holds modulo {name} is proved, and the rest "
-            f"was played against the P-free members with up to {witnesses.SMALL_EDGES} edges and "
-            "the integers up to one past the birthday"
+            f"modulo pf({name}) no test is known for this: what holds modulo {name} is proved, and "
+            f"the rest was played against the P-free members with up to {witnesses.SMALL_EDGES} "
+            "edges and the integers up to one past the birthday"
         )
 
     def member(self, g: Form) -> bool:
@@ -181,14 +185,38 @@ class PFreeVerdicts(Verdicts):
         ends = (x for x in self._tried(g.birthday) if not x.sides[side])
         return next((x for x in ends if not self.work.wins_first(side, g, x)), None)
 
+    def has_test(self, g: Form, h: Form) -> bool:
+        """Whether the recursive test applies to these two."""
+        is_blocking = COMPILED.get(self.proved.universe) in (play.BLOCKING, play.DEAD_ENDING)
+        return is_blocking and self.member(g) and self.member(h)
+
+    def _is_proved(self, g: Form, h: Form) -> bool:
+        if not self.has_test(g, h):
+            return self.proved.ge[g, h]
+        return bool(self.work.engine.apply(GE, g, h, self.work.engine.table(play.P_FREE_PART)))
+
     def ge(self, g: Form, h: Form) -> bool | None:
-        if self.proved.ge[g, h]:
-            return True
-        return False if self.witness(g, h) else None
+        return self._is_proved(g, h) or (False if self.witness(g, h) else None)
 
     def witness(self, g: Form, h: Form) -> Form | None:
-        tried = () if self.proved.ge[g, h] else self._tried(max(g.birthday, h.birthday))
+        if self._is_proved(g, h):
+            return None
+        tried = self._tried(max(g.birthday, h.birthday))
+        if self.has_test(g, h):
+            tried = chain(tried, self._inverses(g, h))
         return next((x for x in tried if witnesses.separates(self.proved, g, h, x)), None)
+
+    def _inverses(self, g: Form, h: Form) -> Iterator[Form]:
+        """Yield P-free members made from the conjugates of subpositions, which are inverses."""
+        inverses = [self.work.conjugates[x] for x in subpositions([h, g])]
+        yield from inverses
+        for y in self._tried(g.birthday + h.birthday):
+            yield from filter(self.member, (self.work.add(x, y) for x in inverses))
+
+    def is_invertible(self, g: Form) -> bool | None:
+        if not self.member(g):
+            return None
+        return self.proved.cancels(g) or self.ge(self.difference(g), ZERO)
 
     def simplest(self, g: Form) -> None:
         """Return None, since simplest forms are defined only modulo a universe."""

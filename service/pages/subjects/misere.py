@@ -11,7 +11,7 @@ from flask import Response
 
 from kb.core.errors import BadInput, NotBuilt, NotFound, OverBudget, TooLarge, quoted
 from kb.drawing.picture import Picture
-from kb.misere import figures
+from kb.misere import figures, reports
 from kb.misere.answers import FormAnswer
 from kb.misere.lookups.group import GROUP_UNIVERSES
 from kb.misere.problems.goldilocks import SEARCHED_EDGES
@@ -23,7 +23,7 @@ from kb.query.saved import queries
 from kb.text.messages import short
 from service.backend import Backend
 from service.http import arguments
-from service.pages.addresses import LONGEST_LINK, Address, insist_on, page_of
+from service.pages.addresses import LONGEST_LINK, Address, insist_on, keeping, page_of
 from service.pages.cells import Result
 from service.pages.rendering import download, render, wants_file
 from service.pages.subjects import common
@@ -65,7 +65,7 @@ class FormInPlay:
     def is_playable(self) -> bool:
         """Whether the options are known, and short enough to be named in a link."""
         fit = (len(name) <= _LONGEST_MOVE and not name.endswith("…") for name in self.moves)
-        return self.answer.outcome is not None and all(fit)
+        return self.answer.left_options is not None and all(fit)
 
     @property
     def label(self) -> str:
@@ -85,7 +85,9 @@ class FormInPlay:
     @property
     def is_over(self) -> bool:
         answer = self.answer
-        return bool(answer.left_end_like if self.turn == "left" else answer.right_end_like)
+        if self.turn == "left":
+            return bool(answer.left_end_like) or answer.left_options == ()
+        return bool(answer.right_end_like) or answer.right_options == ()
 
     @property
     def outcome(self) -> str | None:
@@ -131,7 +133,7 @@ _ROWS_SHOWN = 15
 def _address(label: str) -> str | None:
     """Return the address of a form's page, unless its label is abridged or too long."""
     is_whole = len(label) <= LONGEST_LINK and not label.endswith("…")
-    return str(page_of("misere", label)) if is_whole else None
+    return str(keeping(page_of("misere", label))) if is_whole else None
 
 
 def _spelling(label: str | None, typed: str) -> str:
@@ -145,7 +147,7 @@ def form(backend: Backend) -> Response:
     given = arguments.read()
     if "form" not in given:
         return common.introduction(backend, "misere")
-    question, seconds = FORM.question(given), common.seconds(backend, given)
+    question, seconds = FORM.question({**given, "only": ""}), common.seconds(backend, given)
     expression = question.form
     universe = {"universe": question.universe.name} if question.universe else {}
     tree = None
@@ -156,7 +158,7 @@ def form(backend: Backend) -> Response:
     answer = backend.answer(FORM, question, seconds)
     here = address.but(budget=common.own_budget(given))
     position = FormInPlay(backend, here, answer, turn_in(given), seconds)
-    game = play(position, given)
+    game = play(position, given, players=(position.turn.title(), _OTHER[position.turn].title()))
     pictures = {
         "tree": figures.tree(tree, name, _address) if tree else None,
         "strip": _strip(answer, name),
@@ -166,11 +168,11 @@ def form(backend: Backend) -> Response:
             printed = partial(figures.printed_tree, given["form"], given)
             pictures["tree"] = jobs.run(backend.pool, printed, seconds)
         return download(pictures, given)
-    found = None
+    tried, found = partial(object_query.tried, backend.store), []
     if tree and tree.label and answer.edges is not None:
-        found = object_query.tried(
-            backend.store, "misere_forms", edges=answer.edges, form=tree.label
-        )
+        found.append(tried("misere_forms", edges=answer.edges, form=tree.label))
+    if answer.position:
+        found.append(tried("misere_rulesets", position=answer.position))
     return render(
         "subjects/misere.html",
         answer=answer,
@@ -182,7 +184,7 @@ def form(backend: Backend) -> Response:
         pictures=pictures,
         universes=UNIVERSES,
         terms=_TERMS,
-        finding=found,
+        finding=object_query.first_held(*found) if found else None,
         budgets=common.longer_budgets(backend, given),
     )
 
@@ -218,7 +220,13 @@ def sum_(backend: Backend) -> Response:
     if answer.g and answer.h:
         g, h = _spelling(answer.g.form, given["g"]), _spelling(answer.h.form, given["h"])
         insist_on(Address("/misere/sum", {"g": g, "h": h}), arguments.read())
-        found = object_query.tried(backend.store, "misere_sums", g=g, h=h)
+        found = object_query.first_held(
+            *(
+                object_query.tried(backend.store, table, g=first, h=second)
+                for table in ("misere_sums", "misere_day2_sums")
+                for first, second in ((g, h), (h, g))
+            )
+        )
     return _page(backend, "sum", given, answer=answer, finding=found)
 
 
@@ -260,7 +268,11 @@ def universe(backend: Backend) -> Response:
     insist_on(Address("/misere/universe", key), arguments.read())
     answer = backend.answer(UNIVERSE, question, common.seconds(backend, given))
     found = object_query.tried(backend.store, "misere_universes", **key)
-    context = {"description": question.universe.description, "searched_edges": SEARCHED_EDGES}
+    context: dict[str, object] = {
+        "description": question.universe.description,
+        "searched_edges": SEARCHED_EDGES,
+    }
+    context["shown"] = reports.finding(answer)
     return _page(backend, "universe", given, answer=answer, finding=found, **context)
 
 

@@ -276,7 +276,7 @@ def test_every_statement_has_a_claim_that_one_changed_row_can_refute(least, tmp_
         add_functions(file)
 
         def refuted(name):
-            sql = kb.core.resources.read(f"sql/claims/misere/{name}.sql")
+            sql = found[name].sql
             return bool(file.execute(f"FROM ({sql}) WHERE holds IS NOT TRUE LIMIT 1").fetchall())
 
         assert set(filter(refuted, found)) == set(found) - holding

@@ -223,3 +223,32 @@ def test_the_apis_page_shows_a_request_that_sends_a_list(open_page, client, site
     body, address = re.findall("'(.*?)'", command)
     with client.post(address.removeprefix(site), data=body.replace("\\n", "\n")) as file:
         assert [row["outcome"] for row in csv.DictReader(io.StringIO(file.text))] == ["P", "N"]
+
+
+@pytest.mark.parametrize(
+    ("address", "table"),
+    [
+        ("/misere/sum?g={0|0,-1}&h={-1|-1}", "misere_day2_sums"),
+        ("/misere?form=domineering(2,3)", "misere_rulesets"),
+    ],
+)
+def test_the_box_on_data_finds_what_is_stored(open_page, address, table):
+    expect(open_page(address).locator("#data")).to_contain_text(f"This query finds it in {table}")
+
+
+def test_a_report_on_a_universe_tells_a_theorem_from_a_search_and_from_none(open_page):
+    for query, words in (
+        ("E", "just the P-free ones, by a theorem of Milley and Renault"),
+        ("B&budget=0", "just the P-free ones, by a theorem of Davies and Milley"),
+        ("D(B,{.|2})&budget=0", "No member was tried"),
+    ):
+        page = open_page(f"/misere/universe?universe={query}")
+        expect(page.get_by_role("region", name="Verdict")).to_contain_text(words)
+
+
+def test_a_witness_is_shown_in_its_universe_and_an_added_universe_is_in_view(open_page):
+    page = open_page("/misere/problems/5.5", viewport=PHONE)
+    follow(page, page.locator("tbody tr").last.locator("td").nth(3).get_by_role("link"))
+    expect(page.locator('#added [data-heading="Invertible"]')).to_have_text("yes")
+    follow(page, page.get_by_role("button", name="Add this universe"))
+    expect(page.locator("#added")).to_be_in_viewport()

@@ -10,8 +10,9 @@ import pytest
 
 from kb import misere
 from kb.core.errors import OverBudget
+from kb.core.memory import capped
 from kb.misere import Form
-from kb.misere.forms import memo, notation
+from kb.misere.forms import notation
 from kb.misere.forms.arithmetic import Workspace
 from kb.misere.forms.form import at_least
 from kb.misere.lookups import forms, sql_functions, sums
@@ -174,7 +175,7 @@ def test_what_outgrows_the_budget_is_unknown_and_what_is_cheap_is_still_given(ge
 
 
 def test_a_sum_that_outgrows_the_memory_is_unknown_and_leaves_nothing_behind(monkeypatch):
-    monkeypatch.setattr(sums, "Workspace", lambda: Workspace(memo.ROOM // 50))
+    monkeypatch.setattr(sums, "Workspace", lambda: Workspace(5 << 20))
     question = notation.parse("domineering(3,4)"), notation.parse("domineering(3,4) + *9")
     sums.compute(question, 60)
     alive, blocks = living_forms(), sys.getallocatedblocks()
@@ -186,10 +187,9 @@ def test_a_sum_that_outgrows_the_memory_is_unknown_and_leaves_nothing_behind(mon
 
 
 def test_an_sql_function_that_outgrows_the_memory_fails_as_over_budget():
-    functions = sql_functions.functions(max_units=1_000)
-    add = next(each.function for each in functions if each.name == "misere_add")
-    with pytest.raises(OverBudget) as raised:
-        add("*20", "*20")
+    add = next(each.function for each in sql_functions.FUNCTIONS if each.name == "misere_add")
+    with pytest.raises(OverBudget) as raised, capped(1):
+        add(["1", "*40"], ["1", "*40"])
     assert raised.value.reason == "memory"
 
 

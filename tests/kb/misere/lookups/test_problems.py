@@ -38,13 +38,13 @@ def test_an_undecided_verdict_is_null_and_says_how_far_the_search_went(get, ask)
     answer = get("misere", form="1", universe=above, budget=60).json
     assert (answer["universes"][above]["invertible"], answer["basis"]["kind"]) == (None, "unknown")
     assert "sums of up to" in answer["basis"]["detail"]
-    answer = get("misere/compare", g="0", h="1", universe="pf(E)", budget=60).json
+    answer = get("misere/compare", g="0", h="1", universe="pf(D1)", budget=60).json
     assert [answer[key] for key in ("relation", "ge", "le", "not_le")] == [None, None, False, "0"]
     assert "up to 6 edges" in answer["basis"]["detail"]
     assert ask(
         """SELECT misere_invertible(1, $1), misere_invertible('*', $1), misere_invertible(1, $2),
                misere_invertible('{.|1}', $2), misere_member('{.|1}', $1),
-               misere_member('{.|1}', $2), misere_ge(0, 1, 'pf(E)'),
+               misere_member('{.|1}', $2), misere_ge(0, 1, 'pf(D1)'),
                misere_simplify('1 + -1', $1), misere_universe('d(2)')""",
         above,
         W2,
@@ -154,7 +154,7 @@ def test_a_group_that_is_stopped_keeps_the_bound_from_shorter_sums(monkeypatch):
 
 def test_a_field_that_has_time_to_fill_the_memory_takes_nothing_from_the_others(monkeypatch):
     question = forms.parse(P("domineering(3,4)").label, None)
-    monkeypatch.setattr(forms, "Workspace", lambda: Workspace(3_000))
+    monkeypatch.setattr(forms, "Workspace", lambda: Workspace(120_000))
     answer = forms.compute(question, 600)
     assert "memory" in answer.basis.detail
     # It is the last field to be found, and a quick one.
@@ -184,7 +184,9 @@ def test_each_command_prints_its_verdict(folder, arguments, words):
     ("address", "words"),
     [
         ("/misere?form={0|0,-1}&universe=D({0,1|})", "differ in outcome"),
-        ("/misere/compare?g=0&h=1&universe=pf(e)", "no test modulo pf(E) is known"),
+        ("/misere/compare?g=0&h=1&universe=pf(d1)", "modulo pf(D1) no test is known"),
+        ("/misere/compare?g={0|1}&h=1&universe=pf(e)", "Recursive Comparison Test"),
+        ("/misere?form=domineering(2,3)", "{2|-1/2}"),
         ("/misere/universe?universe=D({0,1|})", "{0|0,{.|0,-1}}"),
         *((f"/misere/problems/5.{n}", "Coverage") for n in range(1, 6)),
     ],

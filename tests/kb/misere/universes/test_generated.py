@@ -172,7 +172,7 @@ def test_with_too_few_test_ends_every_verdict_is_the_true_one_or_none(exact):
     assert {True, False, None} <= seen
 
 
-@pytest.mark.parametrize("text", ["D({.|0,1})", "D(E,{.|1})", "D(B,{.|2})", "D({.|2})", "pf(E)"])
+@pytest.mark.parametrize("text", ["D({.|0,1})", "D(E,{.|1})", "D(B,{.|2})", "D({.|2})", "pf(D1)"])
 def test_without_a_test_a_verdict_is_proved_or_refuted_by_a_member_or_none(text):
     universe, plain, draw = universe_named(text), Plain(), random.Random(2)
     verdicts, seen = universe.verdicts(Workspace()), set()
@@ -196,11 +196,11 @@ def test_the_members_above_b_are_those_whose_ends_are_sums():
     assert universe.is_invertible(integer(1)) is False
 
 
-def test_modulo_the_p_free_members_what_has_no_p_free_witness_is_undecided():
-    """cgt-tools holds that these are equal, and we know no published test that shows it."""
+def test_modulo_the_p_free_members_more_forms_are_equal():
     part = universe_named("pf(E)")
-    assert (E.compare(integer(1), P("{0|1}")), part.compare(integer(1), P("{0|1}"))) == (">", None)
-    assert (part.ge(ZERO, integer(1)), part.ge(integer(1), ZERO)) == (None, False)
+    assert (E.compare(integer(1), P("{0|1}")), part.compare(integer(1), P("{0|1}"))) == (">", "=")
+    assert (part.ge(ZERO, integer(1)), part.ge(integer(1), ZERO)) == (True, False)
+    assert universe_named("pf(D1)").ge(ZERO, integer(1)) is None
     assert part.witness(integer(3), integer(2)).is_p_free
     assert (P("*") in part, P("{-1|1}") in part, part.simplest(ZERO)) == (False, True, None)
 

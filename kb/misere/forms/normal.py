@@ -1,0 +1,117 @@
+"""Normal play, in which whoever cannot move loses: canonical forms, and their usual names.
+
+A tombstone is no move, and counts for nothing here.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+from kb.core.limits import NESTING, TEXT_BYTES
+from kb.misere.forms import printing
+from kb.misere.forms.arithmetic import Workspace
+from kb.misere.forms.form import LEFT, OUTCOMES, RIGHT, STAR, ZERO, Form, Outcome
+from kb.misere.kernels.play import NORMAL
+from kb.misere.kernels.tables import SUM
+
+# The parser's limits.
+_GREATEST_NIMBER, _MOST_DIGITS = 200, 400
+
+
+@dataclass(frozen=True)
+class Normal:
+    """A form's outcome in normal play, and its canonical form there, by its usual name."""
+
+    outcome: Outcome | None = None
+    value: str | None = None
+
+
+def described(work: Workspace, g: Form) -> Normal:
+    """Return the outcome and the value of a form.
+
+    >>> described(Workspace(), Form.parse("{0,-1|1} + {0|1}"))
+    Normal(outcome='L', value='1')
+    """
+    return _canonical(work, g)[1]
+
+
+def _canonical(work: Workspace, g: Form) -> tuple[Form, Normal]:
+    engine = work.engine
+    number = engine.apply(SUM, g, table=engine.table(NORMAL))
+    outcome = OUTCOMES[engine.wins_normally(number, LEFT)][engine.wins_normally(number, RIGHT)]
+    return (value := engine.form(number)), Normal(outcome, name(value))
+
+
+def of_small(g: Form) -> Normal:
+    """Return `described` for a stored form. Few of those differ once their options are reduced."""
+    return _reduced(*(frozenset(map(_small_value, side)) for side in g.sides))[1]
+
+
+@lru_cache(maxsize=1 << 13)
+def _small_value(g: Form) -> Form:
+    return _reduced(*(frozenset(map(_small_value, side)) for side in g.sides))[0]
+
+
+@lru_cache(maxsize=1 << 14)
+def _reduced(left: frozenset[Form], right: frozenset[Form]) -> tuple[Form, Normal]:
+    with Workspace(quick=True) as work:
+        return _canonical(work, Form(left, right))
+
+
+def name(value: Form) -> str:
+    """Return a text for a canonical form, with numbers, nimbers and multiples of up by name.
+
+    >>> [name(Form.parse(text)) for text in ("{0|1}", "{*,0|0}", "{{0|*}|-3/4}", "{*2|0}")]
+    ['1/2', '^*', '{^|-3/4}', '{*2|0}']
+    """
+    numbers: dict[Form, Fraction] = {}
+    # The n and the m of each n↑ + *m.
+    small: dict[Form, tuple[int, int]] = {ZERO: (0, 0)}
+    texts: dict[Form, str] = {}
+    depths: dict[Form, int] = {}
+    for g in value.subpositions():
+        depths[g] = 0
+        if g.as_integer is not None:
+            numbers[g], texts[g] = Fraction(g.as_integer), g.head
+        elif (x := _number(g, numbers)) is not None:
+            numbers[g], texts[g] = x, str(x)
+        elif found := _ups_and_star(g, small):
+            n, star = small[g] = found
+            arrows = ("^" if n > 0 else "v") * (abs(n) if abs(n) < 3 else 1)
+            texts[g] = (
+                arrows + str(abs(n)) * (abs(n) > 2) + "*" * (star > 0) + str(star) * (star > 1)
+            )
+        else:
+            sides = (sorted(sorted(map(texts.__getitem__, side)), key=len) for side in g.sides)
+            texts[g] = "{" + "|".join(map(",".join, sides)) + "}"
+            depths[g] = 1 + max(map(depths.__getitem__, g.options))
+            if len(texts[g]) > TEXT_BYTES or depths[g] > NESTING:
+                return printing.text(value)
+    return texts[value]
+
+
+def _number(g: Form, numbers: dict[Form, Fraction]) -> Fraction | None:
+    """Return the number that a canonical form is, if any. It lies halfway between its options."""
+    if len(g.options) != 2 or not all(option in numbers for option in g.options):
+        return None
+    below, above = map(numbers.__getitem__, g.options)
+    x = (below + above) / 2
+    return x if below < above and len(str(x)) <= _MOST_DIGITS else None
+
+
+def _ups_and_star(g: Form, small: dict[Form, tuple[int, int]]) -> tuple[int, int] | None:
+    """Return n and m if a canonical form is n↑ + *m, which is {0|(n-1)↑ + *m + *} unless ↑*."""
+    if not all(option in small for option in g.options):
+        return None
+    if g.left == g.right:
+        heaps = {small[option] for option in g.left}
+        is_nimber = heaps == {(0, m) for m in range(len(heaps))}
+        return (0, len(heaps)) if is_nimber and len(heaps) <= _GREATEST_NIMBER else None
+    for sign, (own, other) in (1, g.sides), (-1, g.sides[::-1]):
+        if own == (STAR, ZERO) and other == (ZERO,):
+            return sign, 1
+        if own == (ZERO,) and len(other) == 1:
+            n, star = small[other[0]]
+            if n * sign >= 0 and star ^ 1 <= _GREATEST_NIMBER:
+                return n + sign, star ^ 1
+    return None
