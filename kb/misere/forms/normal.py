@@ -62,7 +62,7 @@ def name(value: Form) -> str:
     """Return a text for a canonical form, with numbers, nimbers and multiples of up by name.
 
     >>> [name(Form.parse(text)) for text in ("{0|1}", "{*,0|0}", "{{0|*}|-3/4}", "{*2|0}")]
-    ['1/2', '^*', '{^|-3/4}', '{*2|0}']
+    ['1/2', '^*', '{^|-3/4}', 'v*3']
     """
     numbers: dict[Form, Fraction] = {}
     # The n and the m of each n↑ + *m.
