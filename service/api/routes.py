@@ -63,6 +63,9 @@ _SHEET = Parameter(
 _KEEP = Parameter(
     "keep_columns", "true keeps the table's own columns in the answer", "false", required=False
 )
+_SELECT = Parameter(
+    "select", "the columns to write, with commas between", "line,input", required=False
+)
 _COLUMN = Parameter(
     "column",
     "the heading or number of the column that holds the inputs; several, with commas between, "
@@ -142,12 +145,12 @@ def routes() -> list[Route]:
         ),
         Route(
             f"{PREFIX}/batch/<subject>",
-            "An answer in CSV for each line of the body. It also takes the other parameters of the "
-            "subject's own route.",
+            "An answer for each line of the body, in any export format. It also takes the other "
+            "parameters of the subject's own route.",
             downloads.batch,
-            parameters=(_COLUMN, _SHEET, _KEEP, _BUDGET),
+            parameters=(_COLUMN, _SHEET, _KEEP, _SELECT, *_FORMAT[:2], _BUDGET),
             methods=("POST",),
-            files=("text/csv",),
+            files=media,
             choices=tuple(SUBJECTS),
             takes_text=True,
         ),
