@@ -13,20 +13,21 @@ from kb.misere.kernels.play import (
     DICOT,
     END,
     END_LIKE,
-    FIRST,
     FLAGS,
     INTEGERS,
     NEGATIVES,
     NORMAL,
+    NORMAL_CONTEXTS,
     NOTHING,
     P_FREE_PART,
     POSITIVES,
     REACH,
-    SECOND,
     WAITING,
     ZERO,
     add,
+    conjugate,
     intern,
+    keeps_up,
     ladder,
     push_options,
     start,
@@ -136,9 +137,7 @@ def adjusted(m: Tables, g: int, other: int, side: int) -> int:
 
 def may_be_ge(m: Tables, u: int, g: int, h: int) -> bool:
     """Whether G does as well as H in each of the signature's contexts that the universe holds."""
-    forms = m[FORMS]
-    lost: int = forms[h + FIRST] & ~forms[g + FIRST] | forms[h + SECOND] & ~forms[g + SECOND]
-    return not lost & m[u][CONTEXTS]
+    return keeps_up(m[FORMS], g, h, m[u][CONTEXTS])
 
 
 def ge(m: Tables, u: int, given_g: int, given_h: int, depth: int) -> int:
@@ -276,14 +275,17 @@ def cancels(m: Tables, u: int, g: int, h: int, depth: int) -> int:
     """Whether G + H >= 0: it is Left strong, and Left can answer each move with such a sum.
 
     This is Theorem 2.1 on pairs of subpositions. With H = Ḡ it says that G is invertible, since
-    the sum is then its own conjugate.
+    the sum is then its own conjugate. Strength costs the most, so it comes last. Before all, the
+    signatures must allow G >= H̄ in normal play.
     """
     forms = m[FORMS]
     g, h = max(g, h), min(g, h)
+    if not keeps_up(forms, g, conjugate(m, h, depth), NORMAL_CONTEXTS):
+        return 0
     known = recall(m, u, CANCELS, g, h, depth)
     if known >= 0:
         return known
-    holds = strong(m, u, g, h, 0, depth)
+    holds = strong(m, u, g, h, 0, depth) if m[u][KIND] == ALL else 1
     for part in range(2):
         moved, b = (g, h) if part else (h, g)
         for i in range(start(forms, moved, 1), start(forms, moved, 2)):
@@ -294,4 +296,4 @@ def cancels(m: Tables, u: int, g: int, h: int, depth: int) -> int:
                 holds = holds or cancels(m, u, a, forms[j], depth + 1)
             for j in range(start(forms, a, 0), start(forms, a, 1)):
                 holds = holds or cancels(m, u, forms[j], b, depth + 1)
-    return remember(m, u, CANCELS, g, h, holds)
+    return remember(m, u, CANCELS, g, h, holds and strong(m, u, g, h, 0, depth))

@@ -65,6 +65,12 @@ def wins_against(forms: Words, g: int, side: int, contexts: int) -> bool:
     return lost & contexts == 0
 
 
+def keeps_up(forms: Words, g: int, h: int, contexts: int) -> bool:
+    """Whether Left wins G + X whenever she wins H + X, for each X of some contexts."""
+    lost: int = forms[h + FIRST] & ~forms[g + FIRST] | forms[h + SECOND] & ~forms[g + SECOND]
+    return lost & contexts == 0
+
+
 def intern(m: Tables, left: int, left_stop: int, right: int, right_stop: int, stones: int) -> int:
     """Return the form whose options are two runs of the stack, with these tombstones."""
     g = reserve(m, FORMS, OPTIONS + left_stop - left + right_stop - right)

@@ -1,6 +1,7 @@
 import pytest
 
 from kb.misere.subject import SUBJECT
+from kb.query.functions import Caller
 from loaders.loader import loader_for
 from loaders.runner.build import build
 from tests.kb.misere.conftest import ask, folder
@@ -10,14 +11,9 @@ __all__ = ["ask", "folder", "least"]
 
 def add_functions(connection):
     """Give a plain DuckDB connection the SQL functions that the claims call."""
+    caller = Caller(None)
     for each in SUBJECT.functions:
-        name = f"{each.name}_of_two" if each.name == "misere_outcome" else each.name
-        types = ["VARCHAR"] * len(each.parameters)
-        connection.create_function(name, each.function, types, each.returns)
-    connection.execute(
-        """CREATE TEMP MACRO misere_outcome (g) AS misere_outcome_of_two(g, '0'),
-               (g, h) AS misere_outcome_of_two(g, h)"""
-    )
+        caller.register(connection, each)
 
 
 @pytest.fixture(scope="session")
