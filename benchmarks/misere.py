@@ -1,5 +1,6 @@
-"""Benchmarks of misère forms: sums against a memoised recursion, builds, lookups and universes."""
+"""Benchmarks of misère forms: boards and SQL against memoised recursions, builds, lookups and universes."""
 
+import random
 import resource
 import time
 from collections.abc import Callable, Iterator
@@ -8,13 +9,17 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 import kb
 from benchmarks.figures import Figure, cgtkb, seconds
+from kb.core.budget import DEFAULT_SECONDS
 from kb.core.errors import TooLarge
-from kb.misere import E, Form, Universe, universe_named
+from kb.misere import E, Form, FormAnswer, Universe, lookup, universe_named
 from kb.misere.forms import notation, sum_matrix
 from kb.misere.forms.arithmetic import Workspace
 from kb.misere.forms.form import LEFT, OUTCOMES, RIGHT
+from kb.misere.plain import Plain
 from kb.misere.subject import COMPARE, FORM, SET, SUM
 from kb.misere.universes import enumeration
 from kb.store.datasets import Store
@@ -97,6 +102,88 @@ def sums(folder: Path) -> Iterator[Figure]:
     yield Figure("misère sums", plain / taken, "times a memoised recursion", detail, at_least=200)
 
 
+def _domineering_by_recursion(rows: int, columns: int) -> str:
+    """Solve a board by the baseline: a memoised search on bit masks."""
+
+    @cache
+    def wins(free: int, side: int) -> bool:
+        step = 1 if side else columns + 1
+        places = free & free >> step
+        squares = (1 << i for i in range(places.bit_length()) if places >> i & 1)
+        return not places or any(not wins(free ^ x ^ x << step, 1 - side) for x in squares)
+
+    board = sum((1 << columns) - 1 << row * (columns + 1) for row in range(rows))
+    return OUTCOMES[wins(board, LEFT)][wins(board, RIGHT)]
+
+
+def boards(folder: Path) -> Iterator[Figure]:
+    """Measure lookups of Domineering: the outcome against the baseline, and whole answers."""
+
+    def ask(board: str, only: str | None) -> FormAnswer:
+        return lookup(f"domineering({board})", only=only, budget=600, folder=folder)
+
+    ask("2,7", None)  # compiles the kernels
+    for rows, columns in (4, 7), (2, 15), (3, 9):
+        search = partial(_domineering_by_recursion, rows, columns)
+        ours = partial(ask, f"{rows},{columns}", "outcome")
+        assert ours().outcome == search()
+        plain, taken = _cpu(search), _cpu(ours, 3)
+        detail = f"{taken:.3f} s, with normal play and every winning move, against {plain:.1f} s"
+        name, unit = f"outcome of domineering({rows},{columns})", "times a memoised search"
+        yield Figure(name, plain / taken, unit, detail, at_least=10)
+    for board, outcome in ("5,6", "R"), ("2,20", "R"), ("4,9", "R"):
+        start, expression = time.process_time(), notation.parse(f"domineering({board})")
+        with Workspace() as work:
+            assert expression.outcome(work) == outcome
+        yield Figure(f"outcome of domineering({board})", time.process_time() - start, "s", outcome)
+    taken = _cpu(partial(ask, "4,5", None))
+    yield Figure("lookup of domineering(4,5)", taken, "s", "every field", at_most=DEFAULT_SECONDS)
+
+
+def _random_form(draw: random.Random, day: int) -> Form:
+    if not day:
+        return Form()
+    days = ([day - 1, draw.randrange(day), draw.randrange(day)][: draw.randrange(4)] for _ in "LR")
+    return Form(*([_random_form(draw, each) for each in side] for side in days))
+
+
+def _by_definition(question: Callable[..., object], texts: pa.Table, *universe: str) -> object:
+    plain, columns = Plain(), texts.to_pydict().values()
+    pairs = zip(*(map(Form.parse, column) for column in columns), strict=True)
+    return [(question(plain, g, h, *universe),) for g, h in pairs]
+
+
+def texts(folder: Path) -> Iterator[Figure]:
+    """Measure SQL on random forms, from text to answer, against the definitions in Python."""
+    cgtkb("build", "misere", "--profile", "tiny", "--dir", folder)
+    draw = random.Random(1)
+    with kb.connect(folder) as connection:
+
+        def ask(call: str) -> object:
+            return connection.sql(f"SELECT {call} FROM pairs").fetchall()
+
+        for day in 3, 4, 5:
+            pairs = pa.table(
+                {x: [_random_form(draw, day).label for _ in range(3000)] for x in "gh"}
+            )
+            connection.register("pairs", pairs)
+            for call, baseline in (
+                ("misere_outcome(g, h)", partial(_by_definition, Plain.outcome, pairs)),
+                ("misere_ge(g, h, 'E')", partial(_by_definition, Plain.ge, pairs, "E")),
+            ):
+                assert ask(call) == baseline()
+                plain, taken = _cpu(baseline), _cpu(partial(ask, call), 5)
+                detail = (
+                    f"{len(pairs) / taken:,.0f} rows a second against {len(pairs) / plain:,.0f}"
+                )
+                unit = "times a memoised recursion"
+                yield Figure(f"{call} on day {day}", plain / taken, unit, detail, at_least=10)
+            taken = _cpu(partial(ask, "misere_simplify(g, 'E')"), 5)
+            yield Figure(
+                f"misere_simplify on day {day}", len(pairs) / taken, "rows a second", "in E"
+            )
+
+
 def _build(folder: Path, profile: str) -> tuple[float, int, int]:
     """Build a profile, and return the processor seconds, the bytes held and the forms stored.
 
@@ -153,8 +240,8 @@ def lookups(folder: Path) -> Iterator[Figure]:
         ),
         "a set, with sums of 5 terms": (SET, {"forms": "{-1|-1},{.|0,1},{0|1},*", "terms": "5"}),
     }
-    for name, (lookup, given) in cases.items():
-        ask = partial(lookup.answer, lookup.question(given), store, 60)
+    for name, (kind, given) in cases.items():
+        ask = partial(kind.answer, kind.question(given), store, 60)
         detail = ask().basis.kind
         yield Figure(f"lookup of {name}", 1000 * _cpu(ask, 5), "ms", detail)
     with kb.connect(folder) as connection:
@@ -202,6 +289,8 @@ def problems(folder: Path) -> Iterator[Figure]:
 
 
 BENCHMARKS = {
+    "misere-boards": boards,
+    "misere-texts": texts,
     "misere-generated": generated,
     "misere-problems": problems,
     "misere-refusals": refusals,
