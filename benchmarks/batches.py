@@ -65,6 +65,24 @@ def stored_lines(folder: Path) -> Iterator[Figure]:
         yield Figure(name, single / listed, "times single lookups", detail)
 
 
+def columns(folder: Path) -> Iterator[Figure]:
+    """Each game's answer function over a column of stored labels."""
+    cgtkb("build", "sylver", "groups", "misere", "misere_modulo", "--dir", folder)
+    for subject, query in _STORED.items():
+        function = f"{LOOKUPS[subject].command_name}_answer"
+        with kb.connect(folder) as connection:
+            connection.execute(
+                f"CREATE TABLE asked AS FROM ({query}) t(x) ORDER BY hash(x) LIMIT {_LINES}"
+            )
+            lines = [label for (label,) in connection.execute("FROM asked").fetchall()]
+            start = time.process_time()
+            connection.execute(f"SELECT count({function}(x).basis) FROM asked").fetchall()
+            row = (time.process_time() - start) / len(lines)
+        single = _one_by_one(subject, lines[:_SINGLE_LOOKUPS], folder) / _SINGLE_LOOKUPS
+        detail = f"{row * 1e6:.0f} µs a row against {single * 1e6:.0f}"
+        yield Figure(f"{function} over a column", single / row, "times single lookups", detail)
+
+
 def computed_lines(folder: Path) -> Iterator[Figure]:
     lines = ["cricket({},{},{}|{},{},{})".format(*each) for each in product((1, 2, 3), repeat=6)]
     run = partial(_batch, "misere", lines, folder, "--budget", "60")
@@ -73,4 +91,4 @@ def computed_lines(folder: Path) -> Iterator[Figure]:
     yield Figure(f"{len(lines)} computed lines", one / every, "times one worker", detail)
 
 
-BENCHMARKS = {"batch": stored_lines, "batch-cores": computed_lines}
+BENCHMARKS = {"batch": stored_lines, "batch-sql": columns, "batch-cores": computed_lines}

@@ -69,6 +69,7 @@ def command_line(folder: Path) -> Iterator[Figure]:
         detail = f"{mine:.2f} s against {least:.2f} s, from start to exit"
         yield Figure(f"cgtkb {lookup}", mine / least, "times importing DuckDB", detail, at_most=2)
     for name, arguments in (
+        ("SELECT 1", ["sql", "SELECT 1"]),
         ("a query", ["sql", _GROUP_BY]),
         ("a build with nothing to do", ["build"]),
     ):
@@ -111,7 +112,7 @@ def _lookups(ours: int, theirs: int, subject: _Stored, labels: list[str]) -> Fig
         rates.append((my_rate, its_rate))
     my_rate, its_rate = map(statistics.median, zip(*rates[1:], strict=True))
     detail = f"{my_rate:,.0f} requests/s against {its_rate:,.0f}, on {_CONNECTIONS} connections"
-    return Figure(f"stored /{route}", my_rate / its_rate, "times Datasette", detail, at_least=6)
+    return Figure(f"stored /{route}", my_rate / its_rate, "times Datasette", detail, at_least=10)
 
 
 def _load(port: int, paths: list[str]) -> tuple[list[bytes], float]:

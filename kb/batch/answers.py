@@ -30,7 +30,7 @@ Progress = Callable[[int], None]
 # These formats are for reading, so by default they have only the chief columns.
 _TYPESET = ("latex", "markdown")
 _ANSWER = "whole_answer"
-_LINES_A_JOIN = 10_000
+_LINES_A_JOIN = 25_000
 # Texts of about this length reuse memory, where longer ones would each need new pages.
 _CHARACTERS_A_TEXT = 100_000
 _NEEDS_QUOTES = re.compile('[,"\r\n]')
@@ -253,6 +253,9 @@ def _cells(values: Sequence[Any]) -> str | Iterable[str]:
         return _cell(values[0])
     kinds = set(map(type, values)) - {type(None)}
     if kinds.isdisjoint((str, int, bool)):
+        if 4 * len(shared := dict(zip(map(id, values), values, strict=True))) < len(values):
+            cells = dict(zip(shared, map(_cell, shared.values()), strict=True))
+            return map(cells.__getitem__, map(id, values))
         return _all_quoted(["" if text == "null" else text for text in jsontext.each(values)])
     if kinds == {str} and all(values) and {*map(itemgetter(0), values)}.isdisjoint(FORMULA_STARTS):
         return _all_quoted(values)

@@ -17,7 +17,7 @@ from kb.misere.answers import (
 )
 from kb.misere.forms import notation
 from kb.misere.forms.memo import MEMORY_MB
-from kb.misere.lookups import compare, forms, group, sets, sql_functions, sums, universe
+from kb.misere.lookups import compare, forms, group, joined, sets, sql_functions, sums, universe
 from kb.misere.lookups.group import GROUP_TERMS
 from kb.misere.lookups.sets import SET_TERMS
 from kb.misere.universes.names import universe_named
@@ -86,6 +86,7 @@ FORM = Lookup(
     answer_type=FormAnswer,
     parse=forms.parse,
     stored=forms.stored,
+    joined=joined.stored,
     compute=partial(_without_store, forms.compute),
     unfinished=forms.unfinished,
 )

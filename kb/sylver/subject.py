@@ -92,6 +92,9 @@ def _known(store: Store, texts: list[str], *, moves: bool) -> list[object]:
         if (wins := played.get(text)) is not None:
             return wins if moves else "N" if wins else "P"
         try:
+            # With indexes, an ender's row is far quicker to read than to deduce from.
+            if store.uses_indexes and (row := built.played_out(store, parse_numbers(text))):
+                return row.winning_moves if moves else row.outcome
             known = derived.best_known(knowledge(), _position(text))
         except Error as error:
             return error.with_traceback(None)

@@ -62,3 +62,13 @@ def inside(text: str, openers: str) -> str | None:
     if text and text[0] in openers and closing(text, 0) == len(text) - 1:
         return text[1:-1].strip()
     return None
+
+
+def in_braces(plain: str, deepest: int) -> str:
+    r"""Return a pattern for one pair of braces round the characters `plain`, and further pairs.
+
+    >>> [bool(re.fullmatch(in_braces("0,", 2), text)) for text in ("{0,{0}}", "{0},{0}")]
+    [True, False]
+    """
+    inner = f"|{in_braces(plain, deepest - 1)}" if deepest > 1 else ""
+    return rf"\{{(?:[{plain}]++{inner})*+\}}"

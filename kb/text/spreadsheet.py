@@ -8,7 +8,7 @@ from typing import Literal
 
 from kb.core import limits
 from kb.core.errors import TooLarge
-from kb.text.brackets import WITH_ANGLES, depth, outside
+from kb.text.brackets import WITH_ANGLES, depth, in_braces, outside
 
 # The longest input, with room for the cells beside it.
 LONGEST_LINE = 2 * limits.TEXT_BYTES
@@ -26,7 +26,8 @@ _ERROR_VALUE = re.compile(r"#(?:N/[AD]|N[ABV]|[¿¡]?[A-ZÄÖÜ][A-ZÄÖÜ/0_]*[
 _EMPTY = re.compile(r'[\s,;"]*|```\w*\s*')
 # In a long list most lines are plainly one cell, which is quicker to see than to split.
 _ONE_CELL = re.compile(
-    r'\{[0-9,]{1,999}\}|"(?P<quoted>\{[0-9, ]{1,999}\})"|[0-9][0-9. ]{0,999}(?<! )'
+    rf"(?=.{{3,999}}$){in_braces('-0-9,|.*', 8)}"
+    r'|"(?P<quoted>\{[0-9, ]{1,999}\})"|[0-9][0-9. ]{0,999}(?<! )'
 )
 _MOST_LINES_IN_A_RECORD = 50
 

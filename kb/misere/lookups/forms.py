@@ -38,7 +38,7 @@ _COMPUTED = Basis(
     "outcomes by play; strength, order and simplest forms by the tests for each universe",
 )
 _SEARCHED = Basis("computed", "by search, without building the form")
-_STORED = Basis("stored", "read from misere_forms, misere_simplest and misere_modulo")
+STORED = Basis("stored", "read from misere_forms, misere_simplest and misere_modulo")
 _PARTLY_STORED = Basis(
     "stored",
     "read from misere_forms and misere_simplest; misere_modulo lacks the form, so strength, "
@@ -125,7 +125,7 @@ def stored(store: Store, question: Question) -> FormAnswer | None:
     if not (rows := FORMS.find(store, g.edges, label := g.label)):
         return None
     ((conjugate, strip, *tips, invertible_in),) = rows
-    basis, modulo = _STORED, {row[0]: row[1:] for row in MODULO.find(store, g.edges, label)}
+    basis, modulo = STORED, {row[0]: row[1:] for row in MODULO.find(store, g.edges, label)}
     if not modulo:
         basis, modulo = _PARTLY_STORED, _modulo_each(g)
     universes = {}

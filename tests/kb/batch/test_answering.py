@@ -2,18 +2,19 @@
 
 import csv
 import io
+import json
 import random
 import threading
 
 import pytest
 
 import kb
-from kb.answers import Answerer
+from kb.answers import Answerer, Answers, as_json
 from kb.batch import answers, local
 from kb.core.errors import BadInput
 from kb.registry import LOOKUPS
 from kb.store.datasets import Store
-from kb.text import spreadsheet
+from kb.text import jsontext, spreadsheet
 
 
 def positions(tiny):
@@ -45,19 +46,45 @@ def test_a_join_gives_the_rows_of_single_lookups(tiny, tmp_path, monkeypatch):
     assert {row["input"] for row in rows if row["error"]} >= {"4 x", "0 2 3"}
 
 
-@pytest.mark.parametrize("count", [0, 1, 7, 8, 9])
+def test_a_join_of_forms_gives_the_answers_of_single_lookups(standard_with):
+    store, lookup = (
+        Store(standard_with("misere", "misere_modulo"), resident=True),
+        LOOKUPS["misere"],
+    )
+    stored = store.open("misere").columns("misere_forms", "form")
+    texts = ["{0|", "*9", *{x for (x,) in stored[:50] + random.Random(0).sample(stored, 400)}]
+    places, fields = lookup.joined(store, texts)
+    assert sorted(places) == list(range(2, len(texts)))
+    for place, text in zip(places, as_json(Answers(places, fields, [])), strict=True):
+        alone = lookup.stored(store, lookup.question({"form": texts[place]}))
+        expected = json.loads(jsontext.dumps(alone))
+        assert dict.fromkeys(expected) | json.loads(text) == expected
+
+
+@pytest.mark.parametrize("count", [1, 7, 8, 9])
 def test_a_join_answers_a_few_stored_lines_as_it_does_many(tiny, count):
     """Positions are packed eight to a byte, and {2,3} has no option to search for."""
     store, join = Store(tiny, resident=True), LOOKUPS["sylver"].joined
     stored = ["2 3", "4 5", "3 4", "2 7", "3 5 7", "4 5 6", "2 5", "3 5", "4 6 7", "4 5 11"]
     _, many = join(store, stored)
     places, few = join(store, [*stored[:count], "31 37"])
-    assert places == list(range(count))
+    assert (places, join(store, ["31 37"]).places) == (list(range(count)), [])
     assert {x: list(few[x]) for x in few} == {x: list(many[x])[:count] for x in many}
 
 
 @pytest.mark.parametrize(
-    "line", ["{4,5,11}", '"{4, 5}"', "4  5 11", "16.10", "{,}", "{4, 5}", "4 "]
+    "line",
+    [
+        "{4,5,11}",
+        '"{4, 5}"',
+        "4  5 11",
+        "16.10",
+        "{,}",
+        "{4, 5}",
+        "4 ",
+        "{*,{.|0}|-1}",
+        "{0|},{|0}",
+    ],
 )
 def test_a_line_that_is_plainly_one_cell_is_read_as_any_other(line):
     assert list(spreadsheet.Sheet(line).records()) == [spreadsheet._record(1, line, ",")]

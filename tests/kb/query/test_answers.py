@@ -118,9 +118,10 @@ def test_a_statement_works_on_each_input_once_even_under_try(tiny, tmp_path, mon
     assert asked == [100, 100]
 
 
-def test_a_column_of_outcomes_agrees_with_the_census(sandbox):
-    sql = """SELECT count(*), bool_and(sylver_outcome(position) = outcome
-        AND sylver_winning_moves(position) = winning_moves) FROM sylver_positions"""
+@pytest.mark.parametrize("table", ["sylver_positions", "sylver_enders"])
+def test_a_column_of_outcomes_agrees_with_its_table(sandbox, table):
+    sql = f"""SELECT count(*), bool_and(sylver_outcome(position) = outcome
+        AND sylver_winning_moves(position) = winning_moves) FROM {table}"""
     ((count, agree),) = rows(sandbox, sql)
     assert (count > 200, agree) == (True, True)
 
