@@ -1,4 +1,4 @@
-"""Benchmarks of misère forms: boards and SQL against memoised recursions, builds, lookups and universes."""
+"""Benchmarks of misère forms: boards, SQL and sums against baselines, builds and lookups."""
 
 import random
 import resource

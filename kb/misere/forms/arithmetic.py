@@ -40,7 +40,7 @@ class Workspace:
         self.meter = MemoryCounter(cap, quick)
         self.engine = Engine(self.meter)
         self._shared: dict[Hashable, Any] = {}
-        self._memos: list[dict[Any, Any]] = [self._shared]
+        self._memos: list[dict[Any, Any]] = []
 
     def __enter__(self) -> Self:
         return self
@@ -51,8 +51,11 @@ class Workspace:
     def clear(self) -> None:
         """Free every table. The workspace cannot be used again."""
         self.engine.clear()
+        self._shared.clear()
         for memo in self._memos:
             memo.clear()
+            # Its rule refers to its owner, which would then wait for the garbage collector.
+            vars(memo).clear()
 
     def memo(self, rule: Callable[[_Any], _Value]) -> Memo[_Any, _Value]:
         """Return a new memo table for a function that does not call itself."""
