@@ -138,7 +138,7 @@ class Recursion(dict[_Key, _Value]):
                 asked = running.send(value)
             except StopIteration as finished:
                 value = self[key] = finished.value
-                spend()
+                spend(2)  # A key here holds objects of its own, such as a position.
                 if not waiting:
                     return self[key]
                 key, running = waiting.pop()
