@@ -5,11 +5,15 @@ user's records, which happens once in a process.
 """
 
 import math
+import sys
+import threading
 import time
-from collections.abc import Callable, Iterator
+import traceback
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import cache
 
 from kb.core.errors import BadInput, OverBudget, StopReason
 
@@ -117,6 +121,46 @@ def _out_of_time(seconds: float) -> OverBudget:
     error = OverBudget(Stop.after(seconds).message)
     error.reason = "time"
     return error
+
+
+class Interrupted(BaseException):
+    """The end of the budget, raised inside code that never calls `tick`."""
+
+
+# For each thread in an `interrupting` block, its deadline and the files that may be interrupted.
+_watched: dict[int, tuple[float, Collection[str]]] = {}
+_WATCH_SECONDS = 0.2
+
+
+@contextmanager
+def interrupting(files: Collection[str]) -> Iterator[None]:
+    """Raise Interrupted in this block if code from these files still runs after the budget."""
+    thread, deadline = threading.get_ident(), _current.get()[0]
+    if thread in _watched or deadline == math.inf:
+        yield
+        return
+    _start_watching()
+    _watched[thread] = deadline + _WATCH_SECONDS, files
+    try:
+        yield
+    finally:
+        del _watched[thread]
+
+
+@cache
+def _start_watching() -> None:
+    import ctypes
+
+    def watch() -> None:
+        while True:
+            time.sleep(_WATCH_SECONDS)
+            for thread, (deadline, files) in list(_watched.items()):
+                frames = traceback.walk_stack(sys._current_frames().get(thread))
+                if now() > deadline and any(f.f_code.co_filename in files for f, _ in frames):
+                    raised = ctypes.py_object(Interrupted)
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), raised)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def remaining() -> float:

@@ -12,7 +12,6 @@ from kb.misere.forms import printing, sum_matrix
 from kb.misere.forms.arithmetic import Workspace
 from kb.misere.forms.form import LEFT, MINUS_ONE, ONE, RIGHT, SIDES, Form
 from kb.misere.forms.positions import Position, Positions
-from kb.misere.forms.rulesets import CricketPitch, Domineering, Maze
 from kb.misere.kernels import play
 from kb.misere.kernels.tables import CANCELS, CONJUGATE, STRONG, SUM
 from kb.misere.lookups import group
@@ -20,6 +19,7 @@ from kb.misere.lookups.group import GROUP_UNIVERSES
 from kb.misere.universes import enumeration, witnesses
 from kb.misere.universes.modulo import COMPILED, RELATIONS, Modulo
 from kb.misere.universes.standard import UNIVERSES, D, E
+from kb.rulesets import named
 from loaders.loader import BuildFailed, Shard
 from loaders.misere.arrays import Forms, ordered
 from loaders.misere.columns import table
@@ -257,15 +257,17 @@ def dead_ends(work: Workspace, shard: Shard) -> dict[str, pa.Table]:
 def _positions() -> Iterator[Position]:
     for rows in range(1, _MOST_SQUARES + 1):
         for columns in range(1, _MOST_SQUARES // rows + 1):
-            yield Domineering.parse(f"{rows},{columns}")
+            yield Position.read(f"domineering({rows},{columns})")
     for count, tallest in _TALLEST_BY_BUMPS.items():
         for bumps in product(range(1, tallest + 1), repeat=count):
-            yield from (CricketPitch(bumps, roller) for roller in range(count + 1))
+            yield from (
+                Position(named("cricket"), ((bumps[:i], bumps[i:]),)) for i in range(count + 1)
+            )
     for rows, columns in _MAZES:
         # The edge of the board is a wall already.
         inner, last = [*[".LRX"] * (columns - 1), ".L"], [*[".R"] * (columns - 1), "."]
         lines = (map("".join, product(*marks)) for marks in [*[inner] * (rows - 1), last])
-        yield from map(Maze, product(*lines))
+        yield from (Position(named("maze"), ("/".join(each),)) for each in product(*lines))
 
 
 def rulesets(work: Workspace, shard: Shard) -> dict[str, pa.Table]:

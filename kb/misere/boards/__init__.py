@@ -1,1 +1,1 @@
-"""Compiled searches for board games, which `forms.rulesets` uses where a board fits in a word."""
+"""Compiled searches for board games, which `forms.positions` uses where a board fits in a word."""

@@ -9,5 +9,4 @@
 - `printing`: from a form to text.
 - `normal`: canonical forms in normal play, and their names.
 - `positions`: from the positions of any ruleset to outcomes, forms and simplest forms.
-- `rulesets`: Domineering, Cricket Pitch and Maze.
 """

@@ -216,7 +216,7 @@ class Expression:
         def is_dead_ending(step: Step) -> bool:
             match step:
                 case Played(position):
-                    return position.is_dead_ending
+                    return work.shared(Positions).is_dead_ending(position)
                 case Known(form):
                     flags = work.engine.flags(work.engine.number(form))
                     return flags & play.MEMBER << play.DEAD_ENDING > 0
@@ -229,7 +229,8 @@ class Expression:
     def _kind_for_play(self, work: Workspace) -> int:
         """Return the kind of form that is quickest to find, among those that keep the outcome."""
         splits = (
-            isinstance(step, Sum) or (isinstance(step, Played) and step.position.splits)
+            isinstance(step, Sum)
+            or (isinstance(step, Played) and work.shared(Positions).splits(step.position))
             for step in self.steps
         )
         return self._smallest_universe(work) if any(splits) else play.UNREDUCED
@@ -299,7 +300,7 @@ class _Builder:
         def moves_of(step: Step, side: int) -> Iterator[tuple[str, int]]:
             match step:
                 case Played(position):
-                    after = list(position.moves(side))
+                    after = position.moves(side)
                     numbers = self._work.shared(Positions).numbers(after, table)
                     yield from zip((x.label for x in after), numbers, strict=True)
                 case Options(left, right):

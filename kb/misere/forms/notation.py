@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 from kb.core import resources
 from kb.core.errors import BadInput, Error, TooLarge, quoted
 from kb.core.limits import NESTING, TEXT_BYTES, check_text
-from kb.misere.forms import rulesets, tokens
+from kb.misere.forms import tokens
 from kb.misere.forms.expression import (
     Adjoint,
     Conjugate,
@@ -28,6 +28,7 @@ from kb.misere.forms.expression import (
     Waiting,
 )
 from kb.misere.forms.form import STAR, Form, integer
+from kb.misere.forms.positions import Position
 
 if TYPE_CHECKING:
     from lark import Lark, Token, Tree, UnexpectedInput
@@ -253,7 +254,7 @@ class _Compiler:
                     )
                 return self._names[name]
             case "position":
-                position = rulesets.read(token)
+                position = Position.read(str(token))
                 return self._add(Played(position), position.longest_play)
             case "fraction":
                 x = _fraction(token)

@@ -2,78 +2,86 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from operator import methodcaller
-from typing import Protocol
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
 
+from kb import rulesets
+from kb.core.budget import CLOCK, Interrupted, tick
+from kb.core.errors import OverBudget
 from kb.misere.forms.arithmetic import Workspace
-from kb.misere.forms.engine import Graph
-from kb.misere.forms.form import SIDES, Form
+from kb.misere.forms.engine import Graph, load_kernels
+from kb.misere.forms.form import LEFT, RIGHT, Form
 from kb.misere.kernels import play
 from kb.misere.kernels.tables import PLAY, WINS
+from kb.rulesets import Ruleset, grids
+from kb.rulesets.notation import Value, is_position
+from kb.rulesets.ruleset import Terms
+
+if TYPE_CHECKING:
+    from kb.misere.boards.domineering import Board
+
+# A board of Domineering is played by its kernel when it has more squares, and fits in these bits.
+_FEW_SQUARES, _KERNEL_BITS = 12, 62
+
+# The traits of a node. A sum has those that all its terms have.
+_DEAD_LEFT_END, _DEAD_RIGHT_END, _DEAD_ENDING, _DICOT, _HAS_NO_SUM = 1, 2, 4, 8, 16
+_OF_ZERO = 31
+# A position's entry in a memo table while its options are being looked at.
+_OPEN: Any = -2
+_POSITIONS_A_TICK = 512
 
 
-class Kernel(Protocol):
-    """Compiled code that stands in for a ruleset's `moves` and `parts`, on one position."""
-
-    def node(self, graph: Graph) -> int:
-        """Add the position and all its followers to the workspace's graph, and return its node."""
-
-    def wins_first(self, side: int, is_misere: bool) -> bool:
-        """Whether this player wins moving first."""
-
-
+@dataclass(frozen=True, slots=True)
 class Position:
-    """A hashable position of some ruleset. A subclass must give the first three members."""
+    """A position of a ruleset, or the sum of several, as a move may leave.
 
-    __slots__ = ()
+    >>> [after.label for after in Position.read("Kayles(3)").moves(LEFT)]
+    ['kayles(2)', 'kayles(1) + kayles(1)', 'kayles(1)']
+    """
+
+    ruleset: Ruleset
+    terms: Terms
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        """Read a position such as `domineering(2,4)`."""
+        ruleset, value = rulesets.read(text)
+        return cls(ruleset, (value,))
 
     @property
     def label(self) -> str:
         """The text that names the position, and that the parser reads back."""
-        raise NotImplementedError
+        return " + ".join(map(self.ruleset.label, self.terms)) or "0"
 
     @property
     def longest_play(self) -> int:
-        """An upper bound on the formal birthday."""
-        raise NotImplementedError
+        """An upper bound on the formal birthday, or 0 if none is known."""
+        return sum(map(self.ruleset.longest_play, self.terms))
 
-    def moves(self, side: int) -> Iterator[Position]:
-        """Yield the positions to which this player can move."""
-        raise NotImplementedError
-
-    def parts(self) -> Sequence[Position]:
-        """Return positions whose sum is this one, as a form. A part is not split again."""
-        return (self,)
-
-    @property
-    def splits(self) -> bool:
-        """Whether play leads to sums, so that simplifying the parts is quicker than searching."""
-        return False
-
-    @property
-    def is_dead_ending(self) -> bool:
-        """Whether the rules prove that every part that play leads to is dead-ending."""
-        return False
-
-    def kernel(self, work: Workspace) -> Kernel | None:
-        """Return the compiled code for this position, if there is any."""
-        return None
+    def moves(self, side: int) -> list[Position]:
+        """Return the positions to which this player can move."""
+        ruleset, terms = self.ruleset, self.terms
+        with ruleset.running():
+            return [
+                Position(ruleset, (*terms[:i], *option, *terms[i + 1 :]))
+                for i, term in enumerate(terms)
+                for option in ruleset.options(term, side)
+            ]
 
 
 class Positions:
     """The move graph of the positions that one workspace has met. Get it by `work.shared`.
 
-    >>> from kb.misere.forms import rulesets
-    >>> Positions(Workspace()).form(rulesets.read("domineering(2,2)"))
+    >>> Positions(Workspace()).form(Position.read("domineering(2,2)"))
     Form.parse('{1|-1}')
     """
 
     def __init__(self, work: Workspace) -> None:
         self._work, self._graph = work, Graph()
-        self._parts: dict[Position, Sequence[Position]] = work.memo(methodcaller("parts"))
-        self._nodes = work.recursion(self._node)
-        self._wins = work.recursion(self._wins_first)
+        self._walks: dict[Ruleset, _Walk] = work.memo(
+            lambda ruleset: _Walk(ruleset, self._graph, work)
+        )
 
     def numbers(self, positions: Iterable[Position], table: int = PLAY) -> list[int]:
         """Return the engine's number for the form of each position.
@@ -81,47 +89,210 @@ class Positions:
         With the memo table of a universe that holds all the parts, or of normal play, it is the
         number of the simplest form, and no form of a sum is built.
         """
-        graph, nodes = self._graph, []
-        for position in positions:
-            if kernel := position.kernel(self._work):
-                nodes.append(kernel.node(graph))
-            else:
-                nodes.append(graph.sum([self._nodes[part,] for part in self._parts[position]]))
-        built = self._work.engine.build(graph, table)
+        nodes = [self._node(position) for position in positions]
+        built = self._work.engine.build(self._graph, table)
         return [built[node] if node >= 0 else -node for node in nodes]
 
     def form(self, position: Position) -> Form:
         """Return the game form of a position."""
         return self._work.engine.form(self.numbers([position])[0])
 
+    def splits(self, position: Position) -> bool:
+        """Whether play leads to sums, so that simplifying the parts is quicker than searching."""
+        return "parts" in position.ruleset.namespace or not self._traits(position) & _HAS_NO_SUM
+
+    def is_dead_ending(self, position: Position) -> bool:
+        """Whether every part that play leads to is dead-ending."""
+        ruleset = position.ruleset
+        is_proved = ruleset.is_built_in and "DEAD_ENDING" in ruleset.namespace
+        return is_proved or self._traits(position) & _DEAD_ENDING > 0
+
     def wins_first(self, position: Position, side: int, is_misere: bool = True) -> bool:
         """Whether this player wins moving first, found without building the form."""
-        if kernel := position.kernel(self._work):
-            return kernel.wins_first(side, is_misere)
-        if not position.splits:
-            return self._wins[position, side, is_misere]
-        engine = self._work.engine
-        kind = play.DEAD_ENDING if position.is_dead_ending else play.ALL
-        (g,) = self.numbers([position], engine.table(kind if is_misere else play.NORMAL))
+        walk = self._walks[position.ruleset]
+        if not walk.has_sums and len(position.terms) == 1:
+            if (wins := walk.wins_first(position.terms[0], side, is_misere)) is not None:
+                return wins
+        elif board := self._board(position):
+            return board.wins_first(side, is_misere)
+        engine, kind = self._work.engine, play.NORMAL
+        if is_misere:
+            traits = self._traits(position)
+            kind = play.DEAD_ENDING if traits & _DEAD_ENDING else play.ALL
+            kind = play.DICOT if traits & _DICOT else kind
+        (g,) = self.numbers([position], engine.table(kind))
         return bool(engine.one(WINS + side, g)) if is_misere else engine.wins_normally(g, side)
 
-    def _node(self, position: Position) -> Generator[tuple[Position], int, int]:
-        sides: tuple[list[int], list[int]] = [], []
-        for side in SIDES:
-            for after in position.moves(side):
-                nodes = []
-                for part in self._parts[after]:
-                    nodes.append((yield (part,)))
-                sides[side].append(self._graph.sum(nodes))
-        self._work.meter.spend(0, 32 * (len(sides[0]) + len(sides[1])))
-        return self._graph.options(*sides)
+    def _node(self, position: Position) -> int:
+        if board := self._board(position):
+            return board.node(self._graph)
+        return self._walks[position.ruleset].node(position.terms)
 
-    def _wins_first(
-        self, position: Position, side: int, is_misere: bool
-    ) -> Generator[tuple[Position, int, bool], bool, bool]:
-        has_moved = False
-        for after in position.moves(side):
-            if not (yield after, 1 - side, is_misere):
-                return True
-            has_moved = True
-        return is_misere and not has_moved
+    def _traits(self, position: Position) -> int:
+        walk = self._walks[position.ruleset]
+        return walk.traits[walk.node(position.terms)]
+
+    def _board(self, position: Position) -> Board | None:
+        """Return the compiled code for a board of Domineering that is worth it."""
+        if position.ruleset.stem != "domineering" or not self._work.meter.may_compile:
+            return None
+        (board,) = position.terms
+        stride, rows = grids.stride(board), board.count("/") + 1
+        if rows * (stride - 1) <= _FEW_SQUARES or rows * stride > _KERNEL_BITS or "." not in board:
+            return None
+        tick()
+        load_kernels()
+        with CLOCK.paused():
+            from kb.misere.boards.domineering import Board
+        free = sum(1 << i for i, mark in enumerate(board) if mark == ".")
+        return Board(free, stride, rows, self._work)
+
+
+class _Walk:
+    """The positions of one ruleset that have been met: their nodes in a graph, and who wins them.
+
+    Both walks keep their own stacks, so that a game may be of any length.
+    """
+
+    def __init__(self, ruleset: Ruleset, graph: Graph, work: Workspace) -> None:
+        self._ruleset, self._graph, self._meter = ruleset, graph, work.meter
+        self.has_sums = "parts" in ruleset.namespace
+        self.traits: dict[int, int] = {-play.ZERO: _OF_ZERO}
+        # The node of each option, by its terms; and of each part.
+        self._options: dict[Terms, int] = {(): -play.ZERO}
+        self._nodes: dict[Value, int] = {}
+        self._sums: dict[tuple[int, ...], int] = {}
+        self._parts = work.memo(ruleset.parts)
+        # For normal and misère play, and for each player, whether they win a position moving first.
+        tables: list[dict[Value, Any]] = [{}, {}, {}, {}]
+        self._wins = [
+            tables[i : i + 1] * 2 if ruleset.is_impartial else tables[i : i + 2] for i in (0, 2)
+        ]
+
+    def node(self, terms: Terms) -> int:
+        """Return the node of a sum of positions, after adding all their followers to the graph."""
+        if (found := self._options.get(terms)) is not None:
+            return found
+        ruleset, nodes, options, parts = self._ruleset, self._nodes, self._options, self._parts
+        # Each frame has a part, its options for each player, and the parts that those still need.
+        stack: list[tuple[Value, list[Terms], list[Terms], Iterator[Value]]] = []
+
+        def needed(sums: list[Terms]) -> Iterator[Value]:
+            for each in sums:
+                if each not in options:
+                    pieces = [part for term in each for part in parts[term]]
+                    yield from (part for part in pieces if nodes.get(part, _OPEN) == _OPEN)
+                    options[each] = self._sum([nodes[part] for part in pieces])
+
+        stack.append((None, [], [], needed([terms])))
+        try:
+            with ruleset.running():
+                while stack:
+                    part, left, right, waiting = stack[-1]
+                    if (after := next(waiting, None)) is None:
+                        if part is not None:
+                            nodes[part] = self._close(left, right)
+                        stack.pop()
+                        continue
+                    if after in nodes:
+                        path = [frame[0] for frame in stack]
+                        raise ruleset.cycle(path[path.index(after) :])
+                    left = ruleset.options(after, LEFT)
+                    right = left if ruleset.is_impartial else ruleset.options(after, RIGHT)
+                    self._meter.spend(4, 128 * (len(left) + len(right)))
+                    nodes[after] = _OPEN
+                    stack.append((after, left, right, needed(left + right)))
+        finally:
+            for frame in stack:
+                nodes.pop(frame[0], None)
+        return options[terms]
+
+    def _sum(self, nodes: list[int]) -> int:
+        if len(nodes) == 1:
+            return nodes[0]
+        if (total := self._sums.get(key := tuple(sorted(nodes)))) is None:
+            total = self._sums[key] = self._graph.sum(key)
+            traits = _OF_ZERO - _HAS_NO_SUM if nodes else _OF_ZERO
+            for node in nodes:
+                traits &= self.traits[node]
+            self.traits[total] = traits
+        return total
+
+    def _close(self, *sides: list[Terms]) -> int:
+        """Add the node of a part whose options all have theirs."""
+        left, right = (list(map(self._options.__getitem__, side)) for side in sides)
+        traits = _OF_ZERO
+        for each in set(map(self.traits.__getitem__, left + right)):
+            traits &= each
+        traits &= ~(bool(left) * _DEAD_LEFT_END | bool(right) * _DEAD_RIGHT_END)
+        if bool(left) != bool(right):
+            is_dead_end = traits & (_DEAD_LEFT_END | _DEAD_RIGHT_END)
+            traits &= ~(_DICOT if is_dead_end else _DICOT | _DEAD_ENDING)
+        node = self._graph.options(left, right)
+        self.traits[node] = traits
+        return node
+
+    def wins_first(self, position: Value, side: int, is_misere: bool) -> bool | None:
+        """Whether this player wins moving first, by search. None once an option is a sum."""
+        if (known := self._wins[is_misere][side].get(position)) is not None:
+            return known  # type: ignore[no-any-return]
+        with self._ruleset.running():
+            return self._search(position, side, is_misere)
+
+    def _search(self, position: Value, side: int, is_misere: bool) -> bool | None:
+        """Search with the file's own functions. Only after a fault are they asked with care."""
+        ruleset, tables = self._ruleset, self._wins[is_misere]
+        functions = ruleset.function(LEFT), ruleset.function(RIGHT)
+        normalize, kind = ruleset.namespace.get("normalize"), type(position)
+        mine, theirs, count = tables[side], tables[1 - side], 0
+        stack: list[tuple[Value, Iterator[Value]]] = []
+        try:
+            options = iter(ruleset.options(position, side) and functions[side](position))
+            mine[position], wins = _OPEN, is_misere
+            while True:
+                for after in options:
+                    if (reply := theirs.get(after)) is None and normalize:
+                        reply = theirs.get(after := normalize(after))
+                    if reply is True:
+                        wins = False
+                    elif reply is False:
+                        wins = True
+                        break
+                    elif reply is None and (type(after) is kind or is_position(after)):
+                        stack.append((position, options))
+                        position, side, mine, theirs = after, 1 - side, theirs, mine
+                        mine[position], wins = _OPEN, is_misere
+                        if type(found := functions[side](position)) is str:
+                            raise TypeError
+                        options = iter(found)
+                        if (count := count + 1) % _POSITIONS_A_TICK == 0:
+                            self._meter.spend(2 * _POSITIONS_A_TICK)
+                        wins = None  # type: ignore[assignment]
+                        break
+                    else:
+                        raise TypeError
+                if wins is None:
+                    wins = is_misere
+                    continue
+                # The position is decided. A loss decides the one before it, too.
+                while True:
+                    mine[position] = wins
+                    if not stack:
+                        self._meter.spend(count % _POSITIONS_A_TICK)
+                        return wins
+                    (position, options), side, mine, theirs = stack.pop(), 1 - side, theirs, mine
+                    if not (wins := not wins):
+                        break
+        except BaseException as error:
+            for each, _ in (*stack, (position, None)):
+                for table in tables:
+                    if table.get(each) == _OPEN:
+                        del table[each]
+            if isinstance(error, Interrupted):
+                raise ruleset.fault(error, ruleset.mover(side), position) from None
+            if isinstance(error, OverBudget | MemoryError | KeyboardInterrupt):
+                raise
+        # A sum, a cycle or a fault: the graph takes the first, and names the others.
+        ruleset.options(position, side)
+        self.has_sums = True
+        return None

@@ -3,8 +3,8 @@
 import pytest
 
 from kb.misere import B, E, Form, lookup
-from kb.misere.forms import rulesets
 from kb.misere.forms.form import LEFT, RIGHT
+from kb.misere.forms.positions import Position
 
 
 def test_domineering_has_the_published_outcomes_and_is_dead_ending():
@@ -26,7 +26,7 @@ def test_domineering_has_the_published_outcomes_and_is_dead_ending():
     ],
 )
 def test_moves_follow_the_rules(text, left, right):
-    position, name = rulesets.read(text), text.partition("(")[0]
+    position, name = Position.read(text), text.partition("(")[0]
     assert position.label == text
     for side, moves in (LEFT, left), (RIGHT, right):
         assert [after.label for after in position.moves(side)] == [name + each for each in moves]

@@ -14,7 +14,7 @@ from kb.misere import D1, B, D, E, Form, M, integer, universe_named
 from kb.misere.forms import engine, normal, notation
 from kb.misere.forms.arithmetic import Workspace
 from kb.misere.forms.form import LEFT, RIGHT, ZERO, at_least
-from kb.misere.forms.rulesets import Domineering
+from kb.misere.forms.positions import Position
 from kb.misere.lookups.sql_functions import FUNCTIONS
 from kb.misere.plain import Plain
 from tests.definitions import reference
@@ -154,7 +154,7 @@ def test_a_board_with_holes_has_the_form_and_the_winning_moves_of_its_rules(tmp_
     for rows, columns in [(4, 4), (3, 6), (6, 3), (2, 9), (1, 15), (15, 1), (3, 3), (2, 31)] * 4:
         marks = draw.choices(".#", [12, max(rows * columns - 12, 1)], k=rows * columns)
         grid = "/".join("".join(marks[i * columns :][:columns]) for i in range(rows))
-        position = Domineering.parse(grid)
+        position = Position.read(f"domineering({grid})")
         g = form(position)
         answer = misere.lookup(position.label, only="outcome", budget=60, folder=tmp_path)
         assert (Form.parse(position.label), answer.outcome, answer.form) == (g, g.outcome, None)
