@@ -15,7 +15,7 @@ from service.cli import app
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 OPTIONS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 SERVER = "http://127.0.0.1:8000"
 # These take minutes or need more than a tiny knowledge base, so only their flags are checked.
@@ -128,7 +128,7 @@ def test_the_sql_of_a_page_runs(tiny, page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_page_is_listed_and_its_links_lead_somewhere(page):
-    assert page.parent == ROOT or f"(docs/{page.name})" in README
+    assert page.parent == ROOT or f"({page.relative_to(ROOT).as_posix()})" in README
     prose = re.sub("```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     for file, anchor in re.findall(r"\]\((?!http)([\w./-]*)#?([\w-]*)\)", prose):
         target = page.parent / file if file else page

@@ -16,9 +16,9 @@ from service.backend import Backend
 from service.http import arguments
 from service.pages import glossary
 from service.pages.addresses import Address, go_to, typed
+from service.pages.problems import problems
 from service.pages.readings import Reading, has_words_only, readings
 from service.pages.rendering import render
-from service.pages.subjects.misere import PROBLEMS
 
 _MOST_MATCHES = 30
 # The words that make a question of a name, as in "what is a quiet ender".
@@ -108,14 +108,8 @@ def _matches(backend: Backend, text: str) -> list[tuple[int, _Match]]:
     ]
     everything.append(_LISTS)
     everything += [
-        _Match(
-            "Page",
-            f"Open problem {n}",
-            f"/misere/problems/{n}",
-            _PROBLEM,
-            (f"open problem {n}", "open problems"),
-        )
-        for n in PROBLEMS
+        _Match("Page", each.title, each.address, _PROBLEM, (f"open problem {n}", "open problems"))
+        for n, each in problems().items()
     ]
     everything += [
         _Match("Glossary", t.name, f"/glossary#{t.id}", t.plain, (t.name, t.id, *t.also))

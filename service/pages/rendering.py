@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, cast
+from urllib.parse import quote
 
 from flask import Response, request
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from kb.batch.rows import PICK_COLUMNS
+from kb.citation import bibtex
 from kb.core.errors import NotFound, quoted
 from kb.core.version import __version__
 from kb.drawing.figure import Figure
@@ -40,6 +42,7 @@ PICTURE_FILES = {
     "dot": ("dot", "text/vnd.graphviz"),
 }
 
+_LONGEST_CITED = 2_000
 # A message may start with a name or a symbol, such as t, whose case has a meaning.
 _ORDINARY_WORD = re.compile(
     r"(a|an|the|there|this|that|no|not|only|every|each|it|its|in|by|of|to|too|read|files|board"
@@ -65,6 +68,15 @@ def render(template: str | list[str], status: int = 200, **context: object) -> R
         .render(path=request.path, **context)
     )
     return Response(text.encode(errors="replace"), status, HEADERS, mimetype="text/html")
+
+
+def _citation(title: str) -> str:
+    """The BibTeX entry for the page that is being served."""
+    query = quote(request.query_string, safe="%&=+,")
+    address = quote(request.path, safe="/,") + (query and f"?{query}")
+    is_short = len(address) <= _LONGEST_CITED
+    note = f"The page on {short(title, 200)}" if title and request.path != "/" else ""
+    return bibtex(note=note, path=address if is_short else "/")
 
 
 def wants_file(given: Mapping[str, str]) -> bool:
@@ -149,6 +161,7 @@ def _environment() -> Environment:
         term=_term,
         typed=addresses.typed,
         version=__version__,
+        citation=_citation,
     )
     environment.filters.update(
         counted=counted,

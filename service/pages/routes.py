@@ -8,7 +8,7 @@ from flask import Flask, Response, send_from_directory
 
 from kb.registry import GAMES, LOOKUPS
 from service.backend import Backend
-from service.pages import batch, claims, console, home, reference, tables
+from service.pages import batch, claims, console, home, problems, reference, tables
 from service.pages.rendering import FOLDER, HEADERS
 from service.pages.subjects import common, groups, misere, nim, sylver
 
@@ -34,7 +34,7 @@ _PAGES: dict[str, _View] = {
     "/": home.home,
     "/search": home.search,
     "/glossary": home.terms,
-    "/misere/problems/<number>": misere.problem,
+    "/misere/problems/<name>": problems.page,
     "/batch": batch.page,
     "/sql": console.sql_editor,
     "/sql/<name>": console.saved_query,

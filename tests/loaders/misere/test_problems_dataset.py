@@ -72,7 +72,7 @@ def test_each_refuting_form_is_the_least(ask):
 
 
 def test_b_is_not_maximal_as_far_as_play_can_tell():
-    """The steps of the proof in docs/misere-problem-5.4.md, for X = {.|{Z|.}} and Z = {-1|.}."""
+    """The steps of the proof in docs/problems/5.4.md, for X = {.|{Z|.}} and Z = {-1|.}."""
     x, z, work = P("{.|{{-1|.}|.}}"), P("{-1|.}"), Workspace()
     member = universe_named(f"D(B,{x})").verdicts(work).member
     blocked = [e for e in enumeration.up_to_edges(4) if not e.left and e in B]
