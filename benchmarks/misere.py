@@ -144,7 +144,8 @@ def _random_form(draw: random.Random, day: int) -> Form:
     if not day:
         return Form()
     days = ([day - 1, draw.randrange(day), draw.randrange(day)][: draw.randrange(4)] for _ in "LR")
-    return Form(*([_random_form(draw, each) for each in side] for side in days))
+    left, right = ([_random_form(draw, each) for each in side] for side in days)
+    return Form(left, right)
 
 
 def _by_definition(question: Callable[..., object], texts: pa.Table, *universe: str) -> object:

@@ -3,19 +3,25 @@
 A tombstone is no move, and counts for nothing here.
 """
 
+import math
+import threading
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
 from kb.core.limits import NESTING, TEXT_BYTES
 from kb.misere.forms import printing
 from kb.misere.forms.arithmetic import Workspace
+from kb.misere.forms.engine import Graph
 from kb.misere.forms.form import LEFT, OUTCOMES, RIGHT, STAR, ZERO, Form, Outcome
 from kb.misere.kernels.play import NORMAL
 from kb.misere.kernels.tables import SUM
 
 # The parser's limits.
 _GREATEST_NIMBER, _MOST_DIGITS = 200, 400
+
+_LOCK = threading.Lock()
+_KEPT_BYTES = 8 << 20
 
 
 @dataclass(frozen=True)
@@ -32,12 +38,11 @@ def described(work: Workspace, g: Form) -> Normal:
     >>> described(Workspace(), Form.parse("{0,-1|1} + {0|1}"))
     Normal(outcome='L', value='1')
     """
-    return _canonical(work, g)[1]
+    return _canonical(work, work.engine.apply(SUM, g, table=work.engine.table(NORMAL)))[1]
 
 
-def _canonical(work: Workspace, g: Form) -> tuple[Form, Normal]:
+def _canonical(work: Workspace, number: int) -> tuple[Form, Normal]:
     engine = work.engine
-    number = engine.apply(SUM, g, table=engine.table(NORMAL))
     outcome = OUTCOMES[engine.wins_normally(number, LEFT)][engine.wins_normally(number, RIGHT)]
     return (value := engine.form(number)), Normal(outcome, name(value))
 
@@ -54,8 +59,23 @@ def _small_value(g: Form) -> Form:
 
 @lru_cache(maxsize=1 << 14)
 def _reduced(left: frozenset[Form], right: frozenset[Form]) -> tuple[Form, Normal]:
-    with Workspace(quick=True) as work:
-        return _canonical(work, Form(left, right))
+    with _LOCK:
+        work = _small_workspace()
+        if work.meter.used > _KEPT_BYTES:
+            _small_workspace.cache_clear()
+        engine, graph = work.engine, Graph()
+        graph.options([-engine.number(x) for x in left], [-engine.number(x) for x in right])
+        return work.shared(_described_once)[engine.build(graph, engine.table(NORMAL))[0]]
+
+
+def _described_once(work: Workspace) -> dict[int, tuple[Form, Normal]]:
+    return work.memo(partial(_canonical, work))
+
+
+@cache
+def _small_workspace() -> Workspace:
+    """Return the workspace that stored forms share, since they share most of their options."""
+    return Workspace(math.inf, quick=True)
 
 
 def name(value: Form) -> str:

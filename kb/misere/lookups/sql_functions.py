@@ -52,8 +52,10 @@ class _Function:
         has_universe = self.parameters[-1] == "universe"
         texts = columns[: len(columns) - has_universe]
         numbers = [work.engine.read(column) for column in texts]
-        groups: dict[str | None, list[int]] = {}
-        for row, name in enumerate(columns[-1] if has_universe else [None] * len(columns[0])):
+        groups: dict[str | None, list[int]] = (
+            {} if has_universe else {None: [*range(len(texts[0]))]}
+        )
+        for row, name in enumerate(columns[-1] if has_universe else ()):
             groups.setdefault(name, []).append(row)
         answers: list[object] = [None] * len(columns[0])
         for name, rows in groups.items():
@@ -65,6 +67,8 @@ class _Function:
                 continue
             kinds = [COMPILED.get(each) for each in universe]
             read = [] if None in kinds else rows
+            if len(read) == len(answers) and not any(0 in column for column in numbers):
+                return list(self.many(work, *numbers, *kinds))
             for column in numbers:
                 read = [row for row in read if column[row]]
             if read:
