@@ -9,7 +9,7 @@ import weakref
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from copy import copy
-from functools import partial
+from functools import cache, partial
 from inspect import Parameter, Signature
 from typing import TYPE_CHECKING, Any
 
@@ -69,21 +69,28 @@ def _answer(lookup: Lookup[Any, Any], store: Store, seconds: float, question: ob
     return lookup.compute(store, question, seconds)
 
 
-def declared(max_budget: float = math.inf) -> dict[str, SqlFunction]:
-    """Return every public function by name. No row's budget may pass `max_budget`."""
-    derived = (
-        SqlFunction(
-            answer_function(lookup),
-            ("text", *_others(lookup), "budget"),
-            answers.struct_type(lookup.answer_type),
-            partial(_answers, lookup, max_budget),
-            (*("" for _ in _others(lookup)), f"{DEFAULT_SECONDS:g}"),
-            reads_store=True,
-            takes_vectors=True,
-        )
-        for lookup in (game.lookup for game in GAMES.values())
+_LOOKUPS = {answer_function(game.lookup): game.lookup for game in GAMES.values()}
+
+
+def named(name: str, max_budget: float = math.inf) -> SqlFunction | None:
+    """Return the public function of this name, if any. No row's budget may pass `max_budget`."""
+    if not (lookup := _LOOKUPS.get(name)):
+        return FUNCTIONS.get(name)
+    return SqlFunction(
+        name,
+        ("text", *_others(lookup), "budget"),
+        answers.struct_type(lookup.answer_type),
+        partial(_answers, lookup, max_budget),
+        (*("" for _ in _others(lookup)), f"{DEFAULT_SECONDS:g}"),
+        reads_store=True,
+        takes_vectors=True,
     )
-    return FUNCTIONS | {each.name: each for each in derived}
+
+
+@cache
+def declared() -> dict[str, SqlFunction]:
+    """Return every public function by name."""
+    return {each.name: each for each in filter(None, map(named, [*FUNCTIONS, *_LOOKUPS]))}
 
 
 def from_json(text: str, kind: str) -> str:

@@ -38,7 +38,8 @@ if TYPE_CHECKING:
 class QueryContext(JobContext):
     """What a query or a lookup is given in a worker: the store, and a sandbox over its files.
 
-    No row of a query may spend more than `max_budget` seconds on a lookup.
+    No row of a query may spend more than `max_budget` seconds on a lookup. A worker that is
+    `only_for` the text of one query starts sooner.
     """
 
     def __init__(
@@ -46,6 +47,7 @@ class QueryContext(JobContext):
         folder: Path,
         limits: ResourceLimits,
         max_budget: float,
+        only_for: str | None,
         pipe: Connection,
         scratch: Path,
     ) -> None:
@@ -57,6 +59,7 @@ class QueryContext(JobContext):
         super().__init__(pipe, scratch)
         self.store = Store(folder)
         self._folder, self._limits, self._max_budget = folder, limits, max_budget
+        self._only_for = only_for
         self._opened: tuple[object, Sandbox] | None = None
         self.sandbox()
         gc.freeze()
@@ -102,6 +105,7 @@ class QueryContext(JobContext):
             threads=THREADS,
             keeps_order=not lean,
             max_budget=self._max_budget,
+            only_for=self._only_for,
         )
         self._opened = current, sandbox
         return sandbox
@@ -118,9 +122,10 @@ def query_pool(
     timeout: float | None = None,
     niceness: int = 0,
     max_budget: float = math.inf,
+    only_for: str | None = None,
 ) -> Pool[QueryContext]:
     """A pool of workers that read the knowledge base in a folder."""
-    context = partial(QueryContext, folder, limits, max_budget)
+    context = partial(QueryContext, folder, limits, max_budget, only_for)
     return Pool(size, context, limits, temporary, timeout, niceness)
 
 

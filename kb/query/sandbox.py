@@ -25,8 +25,8 @@ from kb.core.errors import (
 from kb.query import comparisons, dialects, execution, guard, parameters
 from kb.query.execution import BoundQuery
 from kb.query.query import OwnTable, Query
-from kb.query.session import Session
-from kb.registry import DATASET_OF_TABLE, DATASETS, DERIVED_TABLES
+from kb.query.session import Session, may_read_derived_tables, words_of
+from kb.registry import DATASET_OF_TABLE, DATASETS
 from kb.store.datasets import FORMAT_CHANGES, Missing, damage_behind
 from kb.store.quoting import identifier, literal
 from kb.text.messages import did_you_mean
@@ -53,12 +53,14 @@ class Sandbox:
         threads: int,
         keeps_order: bool = True,
         max_budget: float = math.inf,
+        only_for: str | None = None,
     ) -> None:
         self._folder, self._scratch = folder, scratch
         self._private = {str(scratch): "a temporary folder", str(folder): "the knowledge base"}
         self._session = Session(
             folder,
             max_budget,
+            only_for,
             memory_limit=f"{memory}B",
             threads=str(threads),
             preserve_insertion_order=str(keeps_order),
@@ -124,9 +126,9 @@ class Sandbox:
         except guard.NotAQuery:
             cursor.extract_statements(text)  # DuckDB explains a syntax error better
             raise
-        words = set(re.findall(r"\w+", text.lower()))
+        words = words_of(text)
         self._session.register(words)
-        if not words.isdisjoint(["tables", *(each.table for each in DERIVED_TABLES.values())]):
+        if may_read_derived_tables(words):
             self._session.create_derived_tables()
         self._session.cover(checked.tables)
         for table in sorted(checked.tables):

@@ -1,6 +1,7 @@
 """One DuckDB connection in which every public table and SQL function has its plain name."""
 
 import math
+import re
 import warnings
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -43,16 +44,39 @@ _DERIVED = (
 )
 
 
+def words_of(query: str) -> set[str]:
+    """Return every word of a query in lower case, and so each name that it may use."""
+    return set(re.findall(r"\w+", query.lower()))
+
+
+def may_read_derived_tables(words: set[str]) -> bool:
+    """Whether a query with these words may read a derived table, or list all tables."""
+    return not words.isdisjoint(["tables", *(each.table for each in DERIVED_TABLES.values())])
+
+
+def _read_by(query: str) -> list[str]:
+    words = words_of(query)
+    reads_all = "coverage" in words or may_read_derived_tables(words)
+    return [name for name, tables in DATASETS.items() if reads_all or not words.isdisjoint(tables)]
+
+
 class Session:
     """A DuckDB connection with every readable dataset attached.
 
     `statements` holds each table's coverage, and `problems` why a dataset is left out.
 
     The functions and the derived tables are made when they are first asked for, since most queries
-    use none. A derived table is a view whose rows are made when it is read.
+    use none. A derived table is a view whose rows are made when it is read. A session that is
+    `only_for` one query attaches only the datasets that it may read.
     """
 
-    def __init__(self, folder: Path, max_budget: float = math.inf, **settings: str) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        max_budget: float = math.inf,
+        only_for: str | None = None,
+        **settings: str,
+    ) -> None:
         self.connection = host(**settings)
         self.statements: dict[str, str] = {}
         self.problems: dict[str, NotBuilt] = {}
@@ -60,19 +84,23 @@ class Session:
         self.connection.execute(resources.read("sql/schema/coverage.sql"))
         self.store = Store(folder)
         self.caller = functions.Caller(self.store)
-        for dataset in DATASETS:
+        for dataset in DATASETS if only_for is None else _read_by(only_for):
             try:
                 self._expose(DatasetFile(self.connection, folder, dataset))
             except NotBuilt as error:
                 self.problems[dataset] = error
-        self._unregistered = functions.declared(max_budget) | {EXACT_JSON.name: EXACT_JSON}
+        self._max_budget, self._registered = max_budget, set[str]()
         self._has_derived_tables = False
 
-    def register(self, names: Iterable[str] | None = None) -> None:
-        """Make the functions among these names callable. By default, all of them."""
-        for name in list(self._unregistered) if names is None else names:
-            if function := self._unregistered.pop(name, None):
+    def register(self, names: Iterable[str]) -> None:
+        """Make the functions among these names callable."""
+        for name in set(names) - self._registered:
+            function = (
+                EXACT_JSON if name == EXACT_JSON.name else functions.named(name, self._max_budget)
+            )
+            if function:
                 self.caller.register(self.connection, function)
+                self._registered.add(name)
 
     def create_derived_tables(self) -> None:
         """Make a view for each derived table, unless that has been done."""
@@ -159,7 +187,7 @@ def connect_for_user(folder: Folder) -> duckdb.DuckDBPyConnection:
     """Open the connection that `kb.connect` returns."""
     path = locate(folder)
     session = Session(path)
-    session.register()
+    session.register(functions.declared())
     session.create_derived_tables()
     session.cover_when_read()
     own = (declared for declared in DERIVED_TABLES.values() if declared.is_users)

@@ -120,7 +120,7 @@ def batch(
             if out:
                 results.save(folder, options.MEMORY_MB, query, out, chosen.name, style)
             else:
-                with results.one_worker(folder, options.MEMORY_MB) as pool:
+                with results.one_worker(folder, options.MEMORY_MB, query=query) as pool:
                     results.show(pool, query, chosen.name, None, False, style)
     if not found.inputs:
         note("The file holds no input.")

@@ -58,8 +58,10 @@ def sql(
 ) -> None:
     """Run a query and print its rows."""
     style = LatexStyle(fit, math_headings)
-    with reporting_errors(as_json), results.one_worker(folder, memory) as pool:
-        results.show(pool, _given(**asked), form, limit, as_json, style)
+    with reporting_errors(as_json):
+        given = _given(**asked)
+        with results.one_worker(folder, memory, query=given) as pool:
+            results.show(pool, given, form, limit, as_json, style)
 
 
 @click.command(cls=options.FreeText)
@@ -157,7 +159,7 @@ def query(
                 print(f"-- ${each.name} ({each.type}, default {each.default}): {each.description}")
             print(chosen.sql)
         elif out is None:
-            with results.one_worker(folder, memory) as pool:
+            with results.one_worker(folder, memory, query=bound) as pool:
                 results.show(pool, bound, form, limit, as_json, style)
         elif as_json or limit is not None:
             raise BadInput(

@@ -29,11 +29,15 @@ _PATIENCE_SECONDS = 2
 
 @contextmanager
 def one_worker(
-    folder: Path | None, memory_mb: int, temporary: Path | None = None
+    folder: Path | None, memory_mb: int, temporary: Path | None = None, query: Query | None = None
 ) -> Iterator[QueryPool]:
-    """A pool of one worker, which ends with the block. It writes in the folder `temporary`."""
+    """A pool of one worker, which ends with the block. It writes in the folder `temporary`.
+
+    Given a `query`, it can run only that.
+    """
     limits = ResourceLimits(memory_mb << 20, _ANY_DISK)
-    with closing(query_pool(locate(folder), 1, limits, temporary)) as pool:
+    only_for = query.text if query else None
+    with closing(query_pool(locate(folder), 1, limits, temporary, only_for=only_for)) as pool:
         try:
             yield pool
         except DiskFull:
@@ -93,7 +97,7 @@ def save(
     chosen = formats.named(form) if form else formats.of_file(out)
     target = output_path(out, folder, sources)
     # Working beside the target keeps the last step a rename.
-    with one_worker(folder, memory_mb, target.parent) as pool:
+    with one_worker(folder, memory_mb, target.parent, query) as pool:
         written = download.save(pool, Export(query, chosen, style=style), target)
     note(f"Wrote {counted(written.row_count, 'row')} to {out}.")
     note_coverage(written.coverage)
