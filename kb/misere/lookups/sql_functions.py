@@ -55,8 +55,8 @@ class _Function:
         groups: dict[str | None, list[int]] = (
             {} if has_universe else {None: [*range(len(texts[0]))]}
         )
-        for row, name in enumerate(columns[-1] if has_universe else ()):
-            groups.setdefault(name, []).append(row)
+        for row, text in enumerate(columns[-1] if has_universe else ()):
+            groups.setdefault(text, []).append(row)
         answers: list[object] = [None] * len(columns[0])
         for name, rows in groups.items():
             try:
