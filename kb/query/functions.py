@@ -16,10 +16,10 @@ from typing import TYPE_CHECKING, Any
 from kb import answers
 from kb.core.budget import DEFAULT_SECONDS, checked_seconds
 from kb.core.errors import BadInput, Error, TooLarge, quoted
-from kb.query.jobs import import_uncharged
 from kb.registry import FUNCTIONS, GAMES
 from kb.store.quoting import identifier, literal
 from kb.subject import Lookup, SqlFunction
+from kb.workers.process import import_uncharged
 
 if TYPE_CHECKING:
     import duckdb

@@ -13,17 +13,17 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
-from importlib import import_module
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
-from kb.core.budget import CLOCK, budget, now
+from kb.core.budget import budget, now
 from kb.core.errors import Error, OverBudget, SqlError
 from kb.query.query import Page, Query
 from kb.subject import Answer, Lookup, Question
 from kb.workers.pool import Pool, Workers
+from kb.workers.process import import_uncharged
 from kb.workers.worker import THREADS, JobContext, ResourceLimits
 
 if TYPE_CHECKING:
@@ -169,13 +169,6 @@ def _compute(
 ) -> Answer:
     import_uncharged("kb.core.jit")
     return lookup.compute(context.store, question, seconds)
-
-
-@cache
-def import_uncharged(module: str) -> None:
-    """Import a large library outside the job's limits, so that its first user is not charged."""
-    with CLOCK.paused():
-        import_module(module)
 
 
 _T = TypeVar("_T")

@@ -7,8 +7,12 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from importlib import import_module
 from multiprocessing import resource_tracker
 from multiprocessing.context import SpawnContext, SpawnProcess
+
+from kb.core.budget import CLOCK
 
 _starting = threading.RLock()
 
@@ -76,3 +80,10 @@ def leave_with_parent(tidy: Callable[[], None] = lambda: None) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+@cache
+def import_uncharged(module: str) -> None:
+    """Import a large library outside the job's limits, so that its first user is not charged."""
+    with CLOCK.paused():
+        import_module(module)
