@@ -31,7 +31,7 @@ from kb.text.flags import truth
 if TYPE_CHECKING:
     from kb.drawing.picture import Picture
     from kb.groups.lookups.stored import Question
-    from kb.store.datasets import Store
+    from kb.store.datasets import DatasetFile, Store
 
 
 def _structure(answer: GroupAnswer, given: Mapping[str, str]) -> Picture:
@@ -72,6 +72,12 @@ def _stored(store: Store, question: Question) -> GroupAnswer | None:
     from kb.groups.lookups.compute import answer_without_kernels
 
     return answer_without_kernels(store, question)
+
+
+def _prepare_small_groups(file: DatasetFile) -> None:
+    from kb.groups.lookups.compute import prepare_small_groups
+
+    prepare_small_groups(file.bounds["order"])
 
 
 def _compute(store: Store, question: Question, seconds: float) -> GroupAnswer:
@@ -247,7 +253,7 @@ SUBJECT = Subject(
             takes_vectors=True,
         ),
     ),
-    preloads={"groups": (GROUPS, CLASSES)},
+    preloads={"groups": (GROUPS, CLASSES, _prepare_small_groups)},
     rechecks=_rechecks,
     labels=LABELS,
     has_reports=True,

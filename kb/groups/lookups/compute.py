@@ -17,7 +17,7 @@ from kb.groups.algebra.families import Cyclic, Dihedral
 from kb.groups.algebra.group import Element, Group, Number
 from kb.groups.algebra.presented import Presented
 from kb.groups.answers import CayleyTable, Diagram, GroupAnswer, StructureClass
-from kb.groups.catalogue import names
+from kb.groups.catalogue import names, small_groups
 from kb.groups.catalogue.isomorphism import identify
 from kb.groups.games import families, invariants, large
 from kb.groups.games.structure_classes import (
@@ -108,6 +108,15 @@ def unfinished(question: Question, why: str) -> GroupAnswer:
         with suppress(Error), budget(_READING_SECONDS, now()):
             work.read()
     return replace(work.answer, basis=Basis("unknown", why))
+
+
+def prepare_small_groups(greatest: int) -> None:
+    """Cache the tables and element names of the small groups. Each takes milliseconds to find."""
+    for order in range(1, min(greatest, SMALL) + 1):
+        for line in small_groups.lines(order):
+            group = small_groups.read(order, line)
+            plain.cayley_table(group)
+            elements.element_names(group)
 
 
 def _resolved(store: Store | None, group: Group | Unlisted) -> Group | None:
