@@ -22,7 +22,8 @@ from kb.text.spreadsheet import LONGEST_LINE, RETYPE, Grid, Record, Sheet, disti
 
 _MOST_TITLES = 20
 _NAME = re.compile(r"[a-z_][a-z0-9_]{0,62}")
-_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+# A spreadsheet, or pandas, may write 11 as 11.0.
+_INTEGER = re.compile(r"(0|-?[1-9][0-9]{0,17})(?:\.0+)?")
 _HEADING = re.compile(r"[^\W\d].*|#", re.DOTALL)
 # Under any other heading, a date may be what a spreadsheet has made of 8.3 or 4-5.
 _DATES = re.compile(r"(?i)date|day|time|when|added")
@@ -171,7 +172,9 @@ def typed(cells: Sequence[str]) -> pa.Array:
     """
     texts, filled = pa.array([cell or None for cell in cells], pa.string()), set(cells) - {""}
     if filled and all(map(_INTEGER.fullmatch, filled)):
-        return texts.cast(pa.int64())
+        return pa.array(
+            [int(cell.partition(".")[0]) if cell else None for cell in cells], pa.int64()
+        )
     if filled and all(cell.lower() in ("true", "false") for cell in filled):
         return texts.cast(pa.bool_())
     return texts

@@ -145,7 +145,7 @@ def workbook(*lines):
         "label,n\n16.10,1\n8.3,\n",
         "My groups\r\n\r\nlabel;n\r\n'16.10;1\r\n# a note\r\n8.3;".encode("utf-16"),
         'sep=;\nlabel;n;\n="16.10";1;\nlabel;n;\n8.3;;\n',
-        "label\tn\n16.10\t1\n8.3",
+        "label\tn\n16.10\t1.0\n8.3",
         workbook(["Groups"], ["label", "n"], ["16.10", 1], [8.3]),
     ],
 )
