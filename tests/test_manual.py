@@ -3,6 +3,8 @@
 import doctest
 import re
 import shlex
+import sys
+from importlib import import_module
 from pathlib import Path
 
 import openpyxl
@@ -12,10 +14,11 @@ from click.testing import CliRunner
 import kb
 from scripts import reference
 from service.cli import app
+from tests import tutorial
 
 ROOT = Path(__file__).parents[1]
-README = (ROOT / "README.md").read_text(encoding="utf-8")
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+INDEX = ROOT / "docs" / "README.md"
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 OPTIONS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 SERVER = "http://127.0.0.1:8000"
 # These take minutes or need more than a tiny knowledge base, so only their flags are checked.
@@ -41,6 +44,7 @@ def commands(page):
 COMMANDS = {
     command: shown
     for page in PAGES
+    if page != tutorial.TUTORIAL
     for command, shown in commands(page)
     if (command.startswith("cgtkb ") or (shown and SERVER in command))
     and not NOT_HERE.search(command)
@@ -128,7 +132,9 @@ def test_the_sql_of_a_page_runs(tiny, page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_page_is_listed_and_its_links_lead_somewhere(page):
-    assert page.parent == ROOT or f"({page.relative_to(ROOT).as_posix()})" in README
+    if page.parent != ROOT and page != INDEX:
+        listed = f"({page.relative_to(INDEX.parent).as_posix()})"
+        assert listed in INDEX.read_text(encoding="utf-8")
     prose = re.sub("```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     for file, anchor in re.findall(r"\]\((?!http)([\w./-]*)#?([\w-]*)\)", prose):
         target = page.parent / file if file else page
@@ -136,3 +142,14 @@ def test_a_page_is_listed_and_its_links_lead_somewhere(page):
         if anchor:
             headings = re.findall("^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_tutorial_works_word_for_word(workplace):
+    assert tutorial.follow(Path(sys.executable).parent) > 10
+
+
+@pytest.mark.parametrize("package", ["kb", "kb.sylver", "kb.groups", "kb.misere", "kb.nim"])
+def test_the_python_reference_lists_every_public_name(package):
+    text = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    section = text.split(f"## `{package}`\n")[1].split("\n## ")[0]
+    assert set(import_module(package).__all__) <= set(re.findall(r"\w+", section))
