@@ -36,16 +36,23 @@ if TYPE_CHECKING:
 
 
 _ATOMS = {"*": STAR, **{str(n): integer(n) for n in range(-20, 21)}}
-_TOKEN = re.compile(r"-?[0-9]+|[^,.]")
+_TOKEN = re.compile(r"-?[0-9]+|[^,. ]")
+# Two options side by side, or a stray comma or dot.
+_MISPLACED = re.compile(
+    r"[0-9*#}.] ++[-0-9*#{.]|[*#}.][-0-9*#{.]|[0-9][-*#{.]"
+    r"|(?:^|[{|,.]) *+,|, *+(?:[|}.]|$)|^ *+\."
+)
 
 
 def read(text: str) -> Form | None:
-    """Return the form whose label is exactly this text, or None to leave the text to the parser.
+    """Return the form that a text gives in plain braces, or None to leave the text to the parser.
 
-    >>> read("{#,*,-1|.}"), read("{-1,*|.}"), read("{0|")
-    (Form.parse('{#,*,-1|.}'), None, None)
+    It is many times quicker than the parser, and most texts in a list are of this kind.
+
+    >>> read("{#,*,-1|.}"), read("{-1, * | }"), read("{0|"), read("{0 1|.}")
+    (Form.parse('{#,*,-1|.}'), Form.parse('{*,-1|.}'), None, None)
     """
-    if len(text) > TEXT_BYTES:
+    if len(text) > TEXT_BYTES or _MISPLACED.search(text):
         return None
     # For each open brace, its sides so far. None in a side is a tombstone.
     stack: list[list[list[Form | None]]] = [[[]]]
@@ -62,9 +69,8 @@ def read(text: str) -> Form | None:
             stack[-1][-1].append(form)
         else:
             return None
-    # The reading above is lax, and printing the result again makes it exact.
-    found = next(iter(stack[0][0]), None)
-    return found if found and found.length == len(text) and found.label == text else None
+    is_one_form = len(stack) == len(stack[0]) == len(stack[0][0]) == 1
+    return stack[0][0][0] if is_one_form else None
 
 
 GREATEST_BIRTHDAY = 1_000

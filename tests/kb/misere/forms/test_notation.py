@@ -1,5 +1,6 @@
 """Reading and printing forms."""
 
+import random
 import re
 from fractions import Fraction
 from functools import cache
@@ -356,3 +357,15 @@ def test_every_stored_form_and_position_reads_back_as_itself(ask):
         assert Form.parse(g.latex) is g
     for (position,) in ask("SELECT DISTINCT position FROM misere_rulesets"):
         assert notation.parse(position).name == position
+
+
+def test_the_quick_reader_takes_only_what_the_parser_reads_in_the_same_way():
+    choice, taken = random.Random(0).choice, 0
+    pieces = ["{", "{", "|", "}", "}", ",", ".", " ", "0", "1", "-1", "*", "#", "{|}", "{0|.}"]
+    for _ in range(40_000):
+        sides = ("".join(choice(pieces) for _ in range(choice(range(4)))) for _ in range(2))
+        text = choice(["", "", "", *pieces]) + "{%s|%s}" % tuple(sides) + choice(["", "", *pieces])  # noqa: UP031
+        if (form := notation.read(text)) is not None:
+            assert notation._parse(text, "the form", "form").form() is form, text
+            taken += 1
+    assert taken > 200
