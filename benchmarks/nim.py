@@ -26,7 +26,7 @@ def tables(folder: Path) -> Iterator[Figure]:
     taken = seconds(lambda: census.solve(moves, _BOARDS), 3)
     detail = f"{len(sums):,} sums in {taken:.2f} s against {plain:.2f} s"
     yield Figure("Notakto census", plain / taken, "times the plain search", detail)
-    proof = seconds(lambda: quotient.prove(quotient.derive()), 3)
+    proof = seconds(lambda: quotient.checked(quotient.derive()), 3)
     yield Figure("Notakto monoid", proof, "s", "derived and proved")
     loader = loader_for("nim")
     build(folder, loader, loader.requested("tiny", {}))  # compiles the fingerprint

@@ -9,8 +9,8 @@ from functools import reduce
 from operator import xor
 
 from kb.core.errors import BadInput
-from kb.nim import grid
-from kb.nim.notation import Play, parse_boards
+from kb.nim import forms, grid
+from kb.nim.notation import Play, check_sizes, parse_boards
 from kb.nim.quotient import quotient
 from kb.text.report import Displayed
 
@@ -29,11 +29,11 @@ class Boards(Displayed):
 
     @classmethod
     def of(cls, *grids: str) -> Boards:
-        """Make a position from boards, each nine characters of X and `.`."""
+        """Make a position from boards, each 4, 9, 16 or 25 characters of X and `.`."""
         for number, board in enumerate(grids, 1):
-            if not isinstance(board, str) or not re.fullmatch("[X.]{9}", board):
-                raise BadInput(f"board {number} is not nine characters, each X or .")
-        return cls(grids)
+            if not isinstance(board, str) or not re.fullmatch(grid.PATTERN, board):
+                raise BadInput(f"board {number} is not 4, 9, 16 or 25 characters, each X or .")
+        return cls(check_sizes(grids))
 
     @classmethod
     def parse(cls, text: str) -> Boards:
@@ -43,7 +43,13 @@ class Boards(Displayed):
     @property
     def label(self) -> str:
         """The boards, separated by spaces, or `{}` if there are none."""
-        return " ".join(self.grids) or "{}"
+        # Four boards of 2×2 with no slash would read as the rows of one.
+        return " ".join(x if len(x) > 4 else "/".join(grid.rows(x)) for x in self.grids) or "{}"
+
+    @property
+    def is_standard(self) -> bool:
+        """Whether every board is 3×3, so that the misère quotient solves the sum."""
+        return all(len(board) == len(grid.EMPTY) for board in self.grids)
 
     @property
     def canonical(self) -> Boards:
@@ -54,12 +60,12 @@ class Boards(Displayed):
     @property
     def nim_value(self) -> int:
         """The nim-sum of the boards' nim-values, by the Sprague-Grundy theorem."""
-        return reduce(xor, map(grid.nim_value, self.grids), 0)
+        return reduce(xor, (forms.nim_values(board)[0] for board in self.grids), 0)
 
     @property
-    def monoid_value(self) -> str:
-        """The position's element of the misère quotient, as Plambeck and Whitehead name it."""
-        return quotient().name(*self.grids)
+    def monoid_value(self) -> str | None:
+        """The element of the misère quotient, by its published name, if all boards are 3×3."""
+        return quotient().name(*self.grids) if self.is_standard else None
 
     def legal_moves(self) -> Iterator[tuple[int, int]]:
         """Yield each move as the numbers of a live board and an empty square, both from 1."""
@@ -72,25 +78,31 @@ class Boards(Displayed):
         if not 1 <= board <= len(self.grids):
             raise BadInput(f"there is no such board; they are numbered 1 to {len(self.grids)}")
         before = self.grids[board - 1]
-        if square not in grid.SQUARES:
-            raise BadInput("there is no such square; they are numbered 1 to 9, row by row")
+        if not 1 <= square <= len(before):
+            raise BadInput(f"there is no such square; they are 1 to {len(before)}, row by row")
         if grid.is_dead(before):
-            raise BadInput(f"board {board} has three in a row, so it is out of play")
+            line = grid.LINE_NAMES[grid.side(before)]
+            raise BadInput(f"board {board} has {line}, so it is out of play")
         if square not in grid.legal_squares(before):
             raise BadInput(f"square {square} of board {board} is already marked")
         return Boards((*self.grids[: board - 1], grid.mark(before, square), *self.grids[board:]))
 
     def winning_squares(self, play: Play) -> tuple[tuple[int, ...], ...]:
         """Return, for each board, the squares whose marking leaves a P-position."""
+        if play == "misere" and not self.is_standard:
+            found, trouble = forms.misere_wins(self.grids)
+            if trouble:
+                raise trouble
+            return tuple(map(tuple, found))
         wins = self._normal_wins() if play == "normal" else self._misere_wins()
         return tuple(map(tuple, wins))
 
     def _normal_wins(self) -> Iterator[list[int]]:
         total = self.nim_value
         for board in self.grids:
-            others = total ^ grid.nim_value(board)
-            squares = grid.legal_squares(board)
-            yield [n for n in squares if grid.nim_value(grid.mark(board, n)) == others]
+            own, after = forms.nim_values(board)
+            pairs = zip(grid.legal_squares(board), after, strict=True)
+            yield [square for square, value in pairs if value == total ^ own]
 
     def _misere_wins(self) -> Iterator[list[int]]:
         monoid = quotient().monoid

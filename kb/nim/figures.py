@@ -5,7 +5,7 @@ from collections.abc import Callable
 from kb.core.errors import BadInput, TooLarge
 from kb.drawing.picture import Key, Picture
 from kb.drawing.shapes import Box, Circle, Group, Line, Shape, Text, nowhere, segment
-from kb.nim.grid import full_lines
+from kb.nim.grid import full_lines, side
 from kb.nim.solve import NimAnswer, NotaktoAnswer
 from kb.text.messages import number
 
@@ -78,7 +78,6 @@ def stone(wins: bool, x: float = 2, y: float = 2) -> list[Shape]:
 
 
 _SQUARE, _CAPTION, _BETWEEN_BOARDS, _BOARDS_IN_A_ROW = 46, 28, 24, 4
-_SIDE = 3 * _SQUARE + 2
 
 
 def board(
@@ -86,10 +85,12 @@ def board(
 ) -> Picture:
     """Draw one board of a sum. Each legal square links to the move that marks it."""
     each = answer.components[number - 1]
+    n = side(each.board)
+    length = n * _SQUARE + 2
     fill, ink = ("wash", "faint") if each.dead else ("paper", "ink")
     shapes: list[Shape] = []
     for square, content in enumerate(each.board, 1):
-        x, y = _corner(square)
+        x, y = _corner(square, n)
         drawn: list[Shape] = [Box(x, y, _SQUARE, _SQUARE, fill=fill, stroke="line")]
         if content == "X":
             drawn += (
@@ -102,16 +103,19 @@ def board(
             drawn = [Group(drawn, title, address_of(square))]
         shapes += drawn
     for first, *_, last in full_lines(each.board):
-        (x1, y1), (x2, y2), half = _corner(first), _corner(last), _SQUARE / 2
+        (x1, y1), (x2, y2), half = _corner(first, n), _corner(last, n), _SQUARE / 2
         shapes.append(segment(x1 + half, y1 + half, x2 + half, y2 + half, "R", 4))
-    value = each.monoid_value if answer.play == "misere" else f"∗{each.nim_value}"
-    formula = None if each.dead else rf"\mbox{{Board {number}: }}" + value.replace("∗", r"{\ast}")
-    caption = f"Board {number}: {'dead' if each.dead else value}"
-    middle = _SIDE / 2, _SIDE + _CAPTION / 2
+    nimber = None if each.nim_value is None else f"∗{each.nim_value}"
+    value = each.monoid_value if answer.play == "misere" else nimber
+    formula, caption = None, f"Board {number}" + ": dead" * each.dead
+    if value and not each.dead:
+        formula = rf"\mbox{{{caption}: }}" + value.replace("∗", r"{\ast}")
+        caption += f": {value}"
+    middle = length / 2, length + _CAPTION / 2
     shapes.append(Text(*middle, caption, fill="faint", powers=True, latex=formula))
     legend = [Key(stone(True), "a square that wins")] * bool(answer.winning_moves)
     title = f"Board {number}, {each.board}"
-    return Picture("notakto", title, _SIDE, _SIDE + _CAPTION, shapes, legend)
+    return Picture("notakto", title, length, length + _CAPTION, shapes, legend)
 
 
 def boards_figure(answer: NotaktoAnswer) -> Picture:
@@ -122,7 +126,8 @@ def boards_figure(answer: NotaktoAnswer) -> Picture:
 def tiled(answer: NotaktoAnswer, shown: range) -> Picture:
     """Draw the boards with these numbers in rows, as one picture."""
     boards = [board(answer, number) for number in shown]
-    across, down = _SIDE + _BETWEEN_BOARDS, _SIDE + _CAPTION + _BETWEEN_BOARDS
+    across = max(each.width for each in boards) + _BETWEEN_BOARDS
+    down = across + _CAPTION
     shapes = [
         Group(
             each.shapes,
@@ -133,11 +138,12 @@ def tiled(answer: NotaktoAnswer, shown: range) -> Picture:
     width = min(len(boards), _BOARDS_IN_A_ROW) * across - _BETWEEN_BOARDS
     height = -(-len(boards) // _BOARDS_IN_A_ROW) * down - _BETWEEN_BOARDS
     value = "monoid value" if answer.play == "misere" else "nim-value"
-    notes = [f"Under each board is its {value}. This is {PLAYS[answer.play]}."]
+    which = "board" if answer.monoid_value or answer.play == "normal" else "3×3 board"
+    notes = [f"Under each {which} is its {value}. This is {PLAYS[answer.play]}."]
     title = f"The boards {' '.join(answer.boards[n - 1] for n in shown)}, in {PLAYS[answer.play]}"
     return Picture("notakto", title, width, height, shapes, boards[0].legend, notes)
 
 
-def _corner(square: int) -> tuple[int, int]:
-    row, column = divmod(square - 1, 3)
+def _corner(square: int, n: int) -> tuple[int, int]:
+    row, column = divmod(square - 1, n)
     return 1 + column * _SQUARE, 1 + row * _SQUARE

@@ -1,38 +1,66 @@
-"""One tic-tac-toe board: its moves, its symmetries and its nim-value.
+"""One tic-tac-toe board: its lines, its moves and its symmetries.
 
-A board is nine characters of X and `.`, row by row, and its squares are numbered 1 to 9.
+A board of side n is n² characters of X and `.`, row by row, and its squares are numbered from 1.
 """
 
-from functools import cache
-from itertools import count, product
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from itertools import product
+from math import isqrt
 
 EMPTY = "." * 9
-SQUARES = range(1, 10)
+SIDES = range(2, 6)
+LINE_NAMES = {2: "two in a row", 3: "three in a row", 4: "four in a row", 5: "five in a row"}
+PATTERN = "|".join(f"[X.]{{{n * n}}}" for n in SIDES)
+# A board of a larger side is solved only alone.
+LARGEST_IN_A_SUM = 4
 
-_LINES = ("123", "456", "789", "147", "258", "369", "159", "357")
-_QUARTER_TURN = "741852963"
-_MIRROR = "321654987"
+_REMEMBERED = 4096
 
 
-def _read(board: str, squares: str) -> str:
-    return "".join([board[int(square) - 1] for square in squares])
+def side(board: str) -> int:
+    """Return the number of squares in a row."""
+    return isqrt(len(board))
+
+
+def rows(board: str) -> list[str]:
+    """Return the rows, from the top."""
+    return [board[first : first + side(board)] for first in range(0, len(board), side(board))]
 
 
 @cache
+def lines(n: int) -> tuple[range, ...]:
+    """Return the squares of each row, column and diagonal of a board of side n."""
+    across = (range(first, first + n) for first in range(1, n * n, n))
+    down = (range(first, n * n + 1, n) for first in range(1, n + 1))
+    return *across, *down, range(1, n * n + 1, n + 1), range(n, n * n, n - 1)
+
+
+def mask(squares: Iterable[int]) -> int:
+    """Return some squares as bits, with square 1 the lowest."""
+    return sum(1 << square - 1 for square in squares)
+
+
+def marks(board: str) -> int:
+    """Return the marked squares as bits."""
+    return mask(square for square, content in enumerate(board, 1) if content == "X")
+
+
+@lru_cache(_REMEMBERED)
 def is_dead(board: str) -> bool:
-    """Whether the board has three in a row, which takes it out of play."""
-    return any(_read(board, line) == "XXX" for line in _LINES)
+    """Whether the board has a full line, which takes it out of play."""
+    return bool(full_lines(board))
 
 
-def full_lines(board: str) -> list[tuple[int, ...]]:
-    """Return the squares of each three in a row."""
-    return [tuple(map(int, line)) for line in _LINES if _read(board, line) == "XXX"]
+def full_lines(board: str) -> list[range]:
+    """Return the squares of each full line."""
+    return [line for line in lines(side(board)) if all(board[n - 1] == "X" for n in line)]
 
 
-@cache
+@lru_cache(_REMEMBERED)
 def legal_squares(board: str) -> tuple[int, ...]:
     """Return the empty squares of a live board. A dead board has none."""
-    return () if is_dead(board) else tuple(n for n in SQUARES if board[n - 1] == ".")
+    return () if is_dead(board) else tuple(n for n, x in enumerate(board, 1) if x == ".")
 
 
 def mark(board: str, square: int) -> str:
@@ -40,37 +68,31 @@ def mark(board: str, square: int) -> str:
     return board[: square - 1] + "X" + board[square:]
 
 
-@cache
+@lru_cache(_REMEMBERED)
 def canonical(board: str) -> str:
     """Return the greatest string among the board's eight symmetries.
 
     >>> canonical(".......XX")
     'XX.......'
     """
-    images: list[str] = []
+    n, images = side(board), []
     for _ in range(4):
-        board = _read(board, _QUARTER_TURN)
-        images += board, _read(board, _MIRROR)
+        transposed = [board[column::n] for column in range(n)]
+        board = "".join(reversed(transposed))
+        images += [board, "".join(transposed)]
     return max(images)
 
 
 @cache
 def options(board: str) -> tuple[str, ...]:
-    """Return the boards that one move reaches, up to symmetry, greatest first."""
+    """Return the boards that one move reaches from a 3×3 board, up to symmetry, greatest first."""
     reached = {canonical(mark(board, square)) for square in legal_squares(board)}
     return tuple(sorted(reached, reverse=True))
 
 
 @cache
-def nim_value(board: str) -> int:
-    """Return the Sprague-Grundy value: the least number that is the value of no option."""
-    reached = set(map(nim_value, options(board)))
-    return next(n for n in count() if n not in reached)
-
-
-@cache
 def all_boards() -> tuple[str, ...]:
-    """Return every board up to symmetry, greatest first, so that each follows its options."""
+    """Return every 3×3 board up to symmetry, greatest first, so that each follows its options."""
     return tuple(
         board for board in map("".join, product("X.", repeat=9)) if board == canonical(board)
     )

@@ -9,6 +9,7 @@ from typing import Literal
 
 from kb.core import limits
 from kb.core.errors import BadInput, TooLarge, quoted
+from kb.nim import grid
 from kb.text.lists import Entry, ListNotation, located
 from kb.text.messages import counted
 
@@ -36,7 +37,7 @@ _COUNT = re.compile(r"([0-9]+)\s*\*\s*")
 _SQUARES = dict.fromkeys("Xx×✕✗", "X") | dict.fromkeys(".-_·", ".") | {"…": "..."}
 _NO_SQUARE = re.compile(rf"""[^{re.escape("".join(_SQUARES))}/|\s"']""")
 _PLAIN_SQUARES = str.maketrans(_SQUARES | {" ": "."})
-_ONLY_3_BY_3 = "only boards of 3×3 are solved"
+_SIZES = "only square boards from 2×2 to 5×5 are solved"
 
 # Where a space is an empty square, a board has exactly nine squares, or three in each row.
 _SPACED = "[Xx×✕✗ ]"
@@ -88,7 +89,7 @@ def _why_no_heap(word: str) -> str:
 
 
 def parse_boards(text: str) -> tuple[str, ...]:
-    """Read a list of Notakto boards, each as nine characters of X and `.`.
+    """Read a list of Notakto boards, each as its squares in X and `.`.
 
     >>> parse_boards("x-- / -x- / ---, 2*.........")
     ('X...X....', '.........', '.........')
@@ -96,7 +97,9 @@ def parse_boards(text: str) -> tuple[str, ...]:
     True
     """
     try:
-        return _listed_boards(text)
+        return check_sizes(_listed_boards(text))
+    except _TwoReadings:
+        raise
     except BadInput:
         limits.check_text(text, _BOARDS.name)
         lines = text.replace("\r\n", "\n")
@@ -104,20 +107,40 @@ def parse_boards(text: str) -> tuple[str, ...]:
             if " " in text and re.fullmatch(rf"(?:{_SPACED}|[/|\n])++", lines) and text.strip():
                 raise BadInput(
                     "spaces are empty squares only where a board has exactly 9 characters, or 3 "
-                    f"in each of 3 rows, since {_ONLY_3_BY_3}; write . for each empty square"
+                    "in each of 3 rows; write . for each empty square"
                 ) from None
             raise
     _BOARDS.check_count(len(grids))
-    return tuple(_joined(rows, f"board {number}") for number, rows in enumerate(grids, 1))
+    return check_sizes(tuple(_joined(rows, f"board {n}") for n, rows in enumerate(grids, 1)))
+
+
+def check_sizes(boards: tuple[str, ...]) -> tuple[str, ...]:
+    """Return some boards, unless they are a sum with one that is solved only alone."""
+    if len(boards) > 1 and max(map(grid.side, boards)) > grid.LARGEST_IN_A_SUM:
+        raise TooLarge("a board of 5×5 is solved only alone; a sum may have boards up to 4×4")
+    return boards
+
+
+class _TwoReadings(BadInput):
+    """Raised for a text that could be one board or several."""
 
 
 def _listed_boards(text: str) -> tuple[str, ...]:
     entries = _BOARDS.entries(text)
-    # Three rows alone can only be one board. More could be boards stacked, or side by side.
-    if len(entries) == 3:
+    # The rows of a square, alone, are one board. More could be boards stacked, or side by side.
+    if (n := len(entries)) in grid.SIDES:
         rows = ["".join(_SQUARES.get(each, "?") for each in entry[0]) for entry in entries]
-        if all(re.fullmatch("[X.]{3}", row) for row in rows):
+        if all(re.fullmatch(f"[X.]{{{n}}}", row) for row in rows):
+            if n == 4 and len(text.strip().splitlines()) < n:
+                raise _TwoReadings(
+                    "that could be one board of 4×4, or four of 2×2; join the rows of a board "
+                    "with /, as in X.../..../..../.... or X./.."
+                )
             return ("".join(rows),)
+    if n > 1 and all(len(entry[0]) == 4 and not set(entry[0]) & set("/|*") for entry in entries):
+        raise BadInput(
+            "those could be rows of 4 squares, or boards of 2×2; join the rows of a board with /"
+        )
     boards: list[str] = []
     for entry in entries:
         copies, start = 1, entry.start()
@@ -133,7 +156,7 @@ def _listed_boards(text: str) -> tuple[str, ...]:
 
 def _board(entry: Entry, start: int, name: str) -> str:
     if re.fullmatch("[0-9]+[x×][0-9]+", entry[0]):
-        raise BadInput(f"{located(entry)} is a size; {_ONLY_3_BY_3}, and an empty one is .........")
+        raise BadInput(f"{located(entry)} is a size; write the squares, as in ......... for 3×3")
     if stray := _NO_SQUARE.search(entry.string, start, entry.end()):
         raise BadInput(f"{name} has {located(stray)}; {_why_no_square(stray[0])}")
     rows = re.split("[/|]", re.sub(r"""[\s"']+""", "", entry.string[start : entry.end()]))
@@ -141,26 +164,24 @@ def _board(entry: Entry, start: int, name: str) -> str:
 
 
 def _joined(rows: list[str], name: str) -> str:
-    """Return a board's nine squares, from its three rows or from all of them in one."""
+    """Return a board's squares, from its rows or from all of them in one."""
     board, widths = "".join(rows), set(map(len, rows))
-    if len(rows) == 1 and len(board) != 9:
+    if len(rows) == 1 and not re.fullmatch(grid.PATTERN, board):
         side = isqrt(len(board))
         if side > 1 and side * side == len(board):
-            raise BadInput(
-                f"{name} has {len(board):,} squares, so is {side}×{side}; {_ONLY_3_BY_3}"
-            )
+            raise BadInput(f"{name} has {len(board):,} squares, so is {side}×{side}; {_SIZES}")
         hint = "; join the rows of a board with /, as in X../.X./..." if len(board) == 3 else ""
-        raise BadInput(f"{name} has {counted(len(board), 'square')}; a board has 9{hint}")
-    if len(rows) > 1:
-        if len(widths) == 1 and board and (len(rows), len(rows[0])) != (3, 3):
-            squares = counted(len(rows[0]), "square")
-            raise BadInput(f"{name} has {len(rows):,} rows of {squares}; {_ONLY_3_BY_3}")
-        if len(rows) != 3:
-            raise BadInput(f"{name} has {len(rows):,} rows; a board has 3, and a space ends it")
+        squares = counted(len(board), "square")
+        raise BadInput(f"{name} has {squares}; a board has 9, or 4, 16 or 25{hint}")
+    if (n := len(rows)) > 1:
+        if len(widths) == 1 and board and (n not in grid.SIDES or widths != {n}):
+            raise BadInput(f"{name} has {n:,} rows of {counted(len(rows[0]), 'square')}; {_SIZES}")
+        if n not in grid.SIDES:
+            raise BadInput(f"{name} has {n:,} rows; a board has 2 to 5, and a space ends it")
         for number, row in enumerate(rows, 1):
-            if len(row) != 3:
+            if len(row) != n:
                 squares = counted(len(row), "square")
-                raise BadInput(f"{name} has {squares} in row {number}; a row has 3")
+                raise BadInput(f"{name} has {squares} in row {number}; each of {n} rows needs {n}")
     return board
 
 
@@ -212,8 +233,10 @@ def _from_json(text: str) -> list[list[str]]:
         array = json.loads(re.sub("|".join(_PYTHON_WORDS), lambda w: _PYTHON_WORDS[w[0]], text))
     except (ValueError, RecursionError):
         return []
-    # Nine squares make a board, so a list of such lists is several boards.
-    if (rows := _rows(array)) is not None and (len(rows) == 1 or set(map(len, rows)) != {9}):
+    # No row has nine squares, so a list of such lists is several boards.
+    if (rows := _rows(array)) is not None and (
+        len(rows) == 1 or max(map(len, rows), default=0) < 9
+    ):
         return [rows]
     grids = [rows for rows in map(_rows, array) if rows is not None]
     return grids if len(grids) == len(array) else []

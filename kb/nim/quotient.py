@@ -1,37 +1,28 @@
-"""The misère quotient of Notakto: found by play, proved, and named as by Plambeck and Whitehead.
+"""The misère quotient of Notakto on 3×3 boards, with the names of Plambeck and Whitehead.
 
-Their presentation, from The Secrets of Notakto (arXiv:1301.1672), decides no outcome. It is matched
-against the monoid that `monoid.py` proves, and supplies only the names.
+`derive` finds it by the search of `kb.quotients`. That needs numba, so its result ships, and each
+process has the plain checker prove it again. The published presentation (arXiv:1301.1672) decides
+no outcome: it is matched against the proved monoid, and supplies only the names.
 """
 
 import json
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations_with_replacement, groupby, product
+from itertools import combinations_with_replacement, groupby
 from typing import Any
 
 from kb.core import resources
+from kb.core.budget import budget
 from kb.core.errors import BadInput, quoted
 from kb.nim import grid
-from kb.nim.plain import Search, Sum, add
-
-# The misère quotient of Notakto: a candidate found by play, and its proof for any sum.
-# The misère quotient is the monoid of sums of boards, in which two sums are equal when adding the
-# same boards to both never gives different outcomes. The construction is from T. E. Plambeck,
-# Taming the wild in impartial combinatorial games (2005).
-
-
-# A sum's value, and the set of its options' values.
-Summary = tuple[int, frozenset[int]]
-
-IDENTITY = 0
-
-
-class NotProved(ArithmeticError):
-    """Raised when the monoid does not describe the game, or is not the published one."""
+from kb.nim.forms import board_forms
+from kb.quotients import plain
+from kb.quotients.plain import NotProved
+from kb.quotients.quotient import IDENTITY
 
 
 @dataclass(frozen=True)
@@ -42,7 +33,7 @@ class Monoid:
     board up to symmetry. A sum has the product of its boards' values, and is P in misère play when
     that lies in `p_elements`.
 
-    >>> monoid = derive()
+    >>> monoid = quotient().monoid
     >>> len(monoid.elements), monoid.value("....X....") in monoid.p_elements
     (18, True)
     """
@@ -68,95 +59,32 @@ class Monoid:
         return result
 
 
-def derive(context_size: int = 2) -> Monoid:
-    """Find a candidate for the quotient, by playing sums beside `context_size` boards or fewer.
+def derive() -> dict[str, Any]:
+    """Find and prove the quotient, and return it as data/nim/quotient.json holds it."""
+    from kb.quotients.search import Search
 
-    Sums that no such context distinguishes are merged, and the classes are closed under addition.
-    Larger contexts might distinguish more, so the result is only a candidate until `prove` passes.
-    """
-    tree_of, moves = _trees()
-    search = Search(moves)
-    trees = range(len(moves))
-    contexts = [add(*each) for each in combinations_with_replacement(trees, context_size)]
-    classes: dict[tuple[bool, ...], int] = {}
-    members: list[Sum] = []
-    known: dict[Sum, int] = {}
-
-    def class_of(position: Sum) -> int:
-        if position not in known:
-            outcomes = tuple([search.is_misere_p(add(*position, *each)) for each in contexts])
-            known[position] = classes.setdefault(outcomes, len(classes))
-            if known[position] == len(members):
-                members.append(position)
-        return known[position]
-
-    values = [class_of(add(tree)) for tree in trees]
-    generators = [tree for member in members for tree in member]
-    # The loop meets the members that it adds, so it ends when the classes are closed.
-    steps = [{tree: class_of(add(*member, tree)) for tree in generators} for member in members]
-
-    def times(element: int, member: Sum) -> int:
-        for tree in member:
-            element = steps[element][tree]
-        return element
-
-    return Monoid(
-        table=tuple(tuple(times(x, member) for member in members) for x in range(len(members))),
-        p_elements=frozenset(x for x, member in enumerate(members) if search.is_misere_p(member)),
-        values={board: values[tree] for board, tree in tree_of.items()},
-    )
-
-
-def _trees() -> tuple[dict[str, int], list[tuple[int, ...]]]:
-    """Number the boards so that those with one game tree share a number, and list the options."""
-    numbers: dict[tuple[int, ...], int] = {}
-    tree_of: dict[str, int] = {}
-    for board in grid.all_boards():
-        options = tuple(sorted({tree_of[option] for option in grid.options(board)}))
-        tree_of[board] = numbers.setdefault(options, len(numbers))
-    return tree_of, list(numbers)
-
-
-def prove(monoid: Monoid) -> set[Summary]:
-    """Show that the monoid is the misère quotient, and return the summaries of all sums.
-
-    A move in G + H is a move in G or in H, so the summary of G + H follows from those of G and H,
-    and closing under the addition of one board finds the summary of every sum. If each has a
-    P-element exactly when it has options and none is a P-element, then by induction on the length
-    of play the P-elements are the values of the P-positions.
-    """
-    _check_laws(monoid)
-    table, p_elements = monoid.table, monoid.p_elements
-    boards = {
-        (monoid.values[board], frozenset(monoid.values[each] for each in grid.options(board)))
-        for board in grid.all_boards()
+    game, forms = board_forms(3)
+    search = Search(game)
+    search.prove()
+    found = search.quotient()
+    values = {board: search.product(forms[3][grid.marks(board)]) for board in grid.all_boards()}
+    return {
+        "relations": list(found.relations),
+        "outcomes": dict(zip(found.names, found.outcomes, strict=True)),
+        "values": {board: found.names[x] for board, x in values.items()},
     }
-    summaries: set[Summary] = {(IDENTITY, frozenset())}
-    pending = list(summaries)
-    while pending:
-        x, x_options = pending.pop()
-        if (x in p_elements) != (bool(x_options) and p_elements.isdisjoint(x_options)):
-            raise NotProved(f"a sum of value {x} with options {sorted(x_options)} is misjudged")
-        for y, y_options in boards:
-            options = [table[y][z] for z in x_options] + [table[x][z] for z in y_options]
-            if (summary := (table[x][y], frozenset(options))) not in summaries:
-                summaries.add(summary)
-                pending.append(summary)
-    if {value for value, _ in summaries} != set(monoid.elements):
-        raise NotProved("an element is the value of no sum")
-    if len({tuple(z in p_elements for z in row) for row in table}) != len(table):
-        raise NotProved("no context tells two of the elements apart")
-    return summaries
 
 
-def _check_laws(monoid: Monoid) -> None:
-    table, elements = monoid.table, monoid.elements
-    if table[IDENTITY] != tuple(elements) or table != tuple(zip(*table, strict=True)):
-        raise NotProved("the product is not commutative, or lacks its identity")
-    if any(
-        table[table[x][y]][z] != table[x][table[y][z]] for x, y, z in product(elements, repeat=3)
-    ):
-        raise NotProved("the product is not associative")
+def checked(found: Mapping[str, Any]) -> Monoid:
+    """Return the monoid of what `derive` gives, once the plain checker has accepted it."""
+    moves = {board: [[[each] for each in grid.options(board)]] * 2 for board in grid.all_boards()}
+    with budget(math.inf, 0):
+        monoid = plain.check(moves, found["values"], found["relations"], found["outcomes"])
+    return Monoid(
+        table=tuple(map(tuple, monoid.table)),
+        p_elements=frozenset(x for x, each in enumerate(found["outcomes"].values()) if each == "P"),
+        values={board: monoid.number[name] for board, name in found["values"].items()},
+    )
 
 
 @dataclass(frozen=True)
@@ -177,9 +105,8 @@ class Quotient:
 
 @cache
 def quotient() -> Quotient:
-    """Return the misère quotient of Notakto, which each process derives and proves once."""
-    monoid = derive()
-    prove(monoid)
+    """Return the misère quotient of Notakto, which each process checks once."""
+    monoid = checked(json.loads(resources.read("data/nim/quotient.json")))
     return Quotient(monoid, names(monoid, json.loads(resources.read("data/nim/presentation.json"))))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from kb.nim import grid
 from kb.nim.boards import Boards
 from kb.nim.heaps import Heaps
 from kb.nim.solve import NimAnswer, NotaktoAnswer, solve_nim, solve_notakto
@@ -27,10 +28,12 @@ def report(shown: Heaps | Boards | NimAnswer | NotaktoAnswer, math: Math) -> Rep
         ]
         count, boards = len(shown.boards), " ".join(shown.boards)
         name = math(boards, "boards") if 1 <= count <= 3 else f"The sum of {count:,} boards"
-        more = [("monoid value", math(shown.monoid_value, "monoid_value"))]
+        value = shown.monoid_value
+        more = [("monoid value", math(value, "monoid_value"))] if value else []
         sketches = list(_sketches(shown))
     play = "misère" if shown.play == "misere" else "normal"
-    first, *rest = wins or ["none" if shown.legal_move_count else "none: the game is over"]
+    none = "none" if shown.legal_move_count else "none: the game is over"
+    first, *rest = wins or [none if shown.outcome else "unknown"]
     rows = [basis_row(shown.basis), ("winning moves", first), *(("", move) for move in rest)]
     facts = Facts([*rows, ("nim-value", shown.nim_value), *more])
     headline = f"{name} {verdict(shown.outcome, f' in {play} play')}"
@@ -50,8 +53,13 @@ def _sketches(answer: NotaktoAnswer) -> Iterator[Sketch]:
     columns = []
     for n, each in enumerate(answer.components, 1):
         cells = [str(at) if at in each.winning_squares else x for at, x in enumerate(each.board, 1)]
-        lines = (" ".join(cells[first : first + 3]) for first in (0, 3, 6))
-        columns.append([f"board {n}", *lines, "dead" if each.dead else each.monoid_value])
+        side, width = grid.side(each.board), len(str(len(cells)))
+        cells = [cell.rjust(width) for cell in cells]
+        lines = (" ".join(cells[first : first + side]) for first in range(0, len(cells), side))
+        column = [f"board {n}", *lines, "dead" if each.dead else each.monoid_value or ""]
+        columns.append([cell.ljust(max(10, side * (width + 1) + 2)) for cell in column])
     for first in range(0, len(columns), _BOARDS_IN_A_ROW):
-        rows = zip(*columns[first : first + _BOARDS_IN_A_ROW], strict=True)
-        yield Sketch([[cell.ljust(10) for cell in row] for row in rows])
+        shown = columns[first : first + _BOARDS_IN_A_ROW]
+        height = max(map(len, shown))
+        padded = (each + [" " * len(each[0])] * (height - len(each)) for each in shown)
+        yield Sketch([list(row) for row in zip(*padded, strict=True)])

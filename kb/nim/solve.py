@@ -1,15 +1,19 @@
-"""Solving any position of Nim or Notakto. A theorem gives each answer, so no table is read."""
+"""Solving any position of Nim or Notakto. No table is read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import xor
 from typing import Literal
 
 from kb.core.basis import Basis
-from kb.nim import grid
+from kb.core.budget import DEFAULT_SECONDS, checked_seconds, now
+from kb.core.budget import budget as within
+from kb.core.errors import OverBudget
+from kb.nim import forms, grid
 from kb.nim.boards import Boards
 from kb.nim.heaps import Heaps
 from kb.nim.notation import Play, parse_play
-from kb.nim.quotient import quotient
 from kb.text.report import Displayed
 
 Outcome = Literal["N", "P"]
@@ -45,8 +49,8 @@ class BoardAnswer:
     board: str
     canonical: str
     dead: bool
-    nim_value: int
-    monoid_value: str
+    nim_value: int | None
+    monoid_value: str | None
     legal_squares: tuple[int, ...]
     winning_squares: tuple[int, ...]
 
@@ -60,14 +64,17 @@ class NotaktoAnswer(Displayed):
     `winning_moves` is cut short when it would be very long, and `winning_moves_complete` is then
     false. `components` always holds them all. `canonical` is the label of the position in the
     tables. `best_move` wins if a move does, and is None when the game is over.
+
+    Boards that are not 3×3 have no `monoid_value`. If their budget runs out, `basis` says so:
+    `outcome` and `best_move` may then be None, and the winning moves are those that were found.
     """
 
     boards: tuple[str, ...]
     canonical: str
     play: Play
-    outcome: Outcome
-    nim_value: int
-    monoid_value: str
+    outcome: Outcome | None
+    nim_value: int | None
+    monoid_value: str | None
     winning_moves: tuple[tuple[str, ...], ...]
     winning_moves_complete: bool
     components: tuple[BoardAnswer, ...]
@@ -128,10 +135,13 @@ def _slowest(heaps: Heaps) -> _Move | None:
     return (heaps.sizes.index(largest) + 1, largest - 1) if largest else None
 
 
-def solve_notakto(boards: Boards | str | Iterable[str], *, play: str = "misere") -> NotaktoAnswer:
+def solve_notakto(
+    boards: Boards | str | Iterable[str], *, play: str = "misere", budget: float = DEFAULT_SECONDS
+) -> NotaktoAnswer:
     """Return the outcome, values and winning moves of a sum of boards.
 
     Normal play is solved by the Sprague-Grundy theorem, and misère play by the misère quotient.
+    Boards that are not 3×3 are played out instead, for at most `budget` seconds.
 
     >>> solve_notakto(["....X...."]).outcome, solve_notakto("XX.......", play="normal").best_move
     ('P', ('XXX......',))
@@ -139,7 +149,21 @@ def solve_notakto(boards: Boards | str | Iterable[str], *, play: str = "misere")
     if not isinstance(boards, Boards):
         boards = Boards.parse(boards) if isinstance(boards, str) else Boards.of(*boards)
     play = parse_play(play, "misere")
-    squares = boards.winning_squares(play)
+    basis, is_decided = Basis("theorem", _NOTAKTO[play]), False
+    values: list[int | None] = [None] * len(boards.grids)
+    squares: Sequence[Sequence[int]] = [()] * len(boards.grids)
+    try:
+        with within(checked_seconds(budget), now()):
+            values = [forms.nim_values(board)[0] for board in boards.grids]
+            if boards.is_standard or play == "normal":
+                squares = boards.winning_squares(play)
+            else:
+                squares, trouble = forms.misere_wins(boards.grids)
+                cut_short = Basis("unknown", f"{trouble} before every winning move was found")
+                basis = cut_short if trouble else Basis("computed", "by play")
+            is_decided = True
+    except OverBudget as error:
+        basis = Basis("unknown", str(error))
     wins = [(board, square) for board, some in enumerate(squares, 1) for square in some]
     listed = _listed(wins, boards.label)
     legal = list(boards.legal_moves())
@@ -153,27 +177,27 @@ def solve_notakto(boards: Boards | str | Iterable[str], *, play: str = "misere")
         boards=boards.grids,
         canonical=boards.canonical.label,
         play=play,
-        outcome=_outcome(play, wins, best),
-        nim_value=boards.nim_value,
+        outcome=_outcome(play, wins, best) if is_decided else None,
+        nim_value=None if None in values else reduce(xor, filter(None, values), 0),
         monoid_value=boards.monoid_value,
         winning_moves=tuple(boards.play(*move).grids for move in listed),
-        winning_moves_complete=listed == wins,
-        components=tuple(map(_component, boards.grids, squares)),
+        winning_moves_complete=listed == wins and basis.kind != "unknown",
+        components=tuple(map(_component, boards.grids, values, squares)),
         legal_move_count=len(legal),
-        best_move=boards.play(*best).grids if best else None,
-        basis=Basis("theorem", _NOTAKTO[play]),
+        best_move=boards.play(*best).grids if best and is_decided else None,
+        basis=basis,
     )
 
 
-def _component(board: str, winning_squares: tuple[int, ...]) -> BoardAnswer:
+def _component(board: str, nim_value: int | None, winning_squares: Sequence[int]) -> BoardAnswer:
     return BoardAnswer(
         board=board,
         canonical=grid.canonical(board),
         dead=grid.is_dead(board),
-        nim_value=grid.nim_value(board),
-        monoid_value=quotient().name(board),
+        nim_value=nim_value,
+        monoid_value=Boards((board,)).monoid_value,
         legal_squares=grid.legal_squares(board),
-        winning_squares=winning_squares,
+        winning_squares=tuple(winning_squares),
     )
 
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
+from kb.core.basis import Basis
 from kb.core.errors import BadInput, TooLarge, quoted
 from kb.nim import grid
 from kb.nim.boards import Boards
@@ -87,14 +89,32 @@ NIM = _lookup(
     solve_nim,
     NimAnswer,
 )
-NOTAKTO = _lookup(
+_STANDARD_NOTAKTO = _lookup(
     "notakto",
     "Boards of Notakto or X-only tic-tac-toe: the outcome, values and winning moves.",
-    Parameter("boards", "the boards, each nine characters of X and .", "X...X....,........."),
+    Parameter("boards", "the boards, each in X and . row by row", "X...X....,........."),
     "misere",
     Boards.parse,
     solve_notakto,
     NotaktoAnswer,
+)
+
+
+def _by_theorem(store: object, question: tuple[Boards, Play]) -> NotaktoAnswer | None:
+    return _played(store, question, 0) if question[0].is_standard else None
+
+
+def _played(store: object, question: tuple[Boards, Play], seconds: float) -> NotaktoAnswer:
+    return solve_notakto(question[0], play=question[1], budget=seconds)
+
+
+def _unfinished(question: tuple[Boards, Play], why: str) -> NotaktoAnswer:
+    answer = _played(None, question, 0)
+    return answer if answer.outcome else replace(answer, basis=Basis("unknown", why))
+
+
+NOTAKTO: Lookup[tuple[Boards, Play], NotaktoAnswer] = replace(
+    _STANDARD_NOTAKTO, stored=_by_theorem, compute=_played, unfinished=_unfinished
 )
 
 
@@ -126,7 +146,7 @@ SQL_FUNCTIONS = (
 )
 
 
-_BOARDS = re.compile(r"[X.]{9}(?: [X.]{9})*")
+_BOARDS = re.compile(r"(?:[X.]{9}|[X.]{16})(?: [X.]{9}| [X.]{16})*|[X.]{25}")
 _VALUE = re.compile(r"1|(?:[abcd](?:\^[0-9])?)+")
 _VALUE_COLUMNS = ("monoid_value", "element", "x", "y", "product")
 
@@ -209,10 +229,11 @@ NOTAKTO_GAME = Game(
     noun="boards of Notakto",
     rules="Both players mark X on any live board. Three in a row kills a board, "
     "and whoever kills the last loses.",
-    prompt="Nine characters of X and . for each board, row by row",
+    prompt="X and . for each board, row by row",
     examples=(
         ("X../.X./...", "one board, row by row"),
         ("2*.........", "two empty boards"),
+        ("..../.X../..../....", "a 4×4 board, with four in a row"),
     ),
     first_game="3*.........",
     tables=("notakto_boards", "notakto_positions", "notakto_monoid", "notakto_products"),

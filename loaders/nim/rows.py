@@ -13,7 +13,9 @@ import pyarrow.compute as pc
 
 from kb.nim import census, grid
 from kb.nim.plain import Search, Sum, add
-from kb.nim.quotient import IDENTITY, NotProved, quotient
+from kb.nim.quotient import quotient
+from kb.quotients.plain import NotProved
+from kb.quotients.quotient import IDENTITY
 from loaders.loader import BuildFailed, Compute, Shard
 
 _NUMBERS = pa.list_(pa.int32())

@@ -59,10 +59,10 @@ class _SolvedPosition(ABC):
 
     @property
     def is_over(self) -> bool:
-        return self.answer.best_move is None
+        return not self.answer.legal_move_count
 
     @property
-    def outcome(self) -> str:
+    def outcome(self) -> str | None:
         return self.answer.outcome
 
 
@@ -110,15 +110,17 @@ class _Notakto(_SolvedPosition):
     backend: Backend
     position: Boards
     convention: Play
+    seconds: float
 
     @cached_property
     def answer(self) -> NotaktoAnswer:
-        return self.backend.answer(NOTAKTO, (self.position, self.convention), 0)
+        return self.backend.answer(NOTAKTO, (self.position, self.convention), self.seconds)
 
     @property
     def rule(self) -> str:
+        line = "Three in a row" if self.position.is_standard else "A full row, column or diagonal"
         return (
-            "Mark X on any live board. Three in a row kills a board, and whoever kills the last "
+            f"Mark X on any live board. {line} kills a board, and whoever kills the last "
             f"{'wins' if self.convention == 'normal' else 'loses'}."
         )
 
@@ -127,7 +129,9 @@ class _Notakto(_SolvedPosition):
         return page_of("notakto", label).but(play=convention)
 
     def best(self) -> str:
-        before, after = self.position.grids, self.answer.best_move or ()
+        if self.answer.best_move is None:  # unknown, so any move is as good
+            return "{}:{}".format(*next(self.position.legal_moves()))
+        before, after = self.position.grids, self.answer.best_move
         board = _first_difference(before, after)
         return f"{board}:{_first_difference(before[board - 1], after[board - 1])}"
 
@@ -185,10 +189,12 @@ def notakto(backend: Backend) -> Response:
     given = arguments.read()
     if "boards" not in given:
         return common.introduction(backend, "notakto")
-    game = _Notakto(backend, *NOTAKTO.question(given))
+    game = _Notakto(backend, *NOTAKTO.question(given), common.seconds(backend, given))
     insist_on(game.address, given)
     in_play, answer, stored = play(game, given), game.answer, game.position.canonical
-    shown = _shown(given, len(answer.boards), in_play.room // 9)
+    shown = _shown(
+        given, len(answer.boards), in_play.room // max(map(len, answer.boards), default=1)
+    )
     pictures = [figures.board(answer, n, partial(_move_address, in_play, n)) for n in shown]
     if wants_file(given):
         return download({"boards": figures.tiled(answer, shown) if shown else None}, given)
@@ -199,6 +205,7 @@ def notakto(backend: Backend) -> Response:
         game=in_play,
         shown=shown,
         pictures=pictures,
+        budgets=common.longer_budgets(backend, given),
         finding=object_query.tried(
             backend.store, "notakto_positions", count=len(stored.grids), boards=stored.label
         ),

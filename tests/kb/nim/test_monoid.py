@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 
 import pytest
 import sympy
@@ -7,9 +6,11 @@ import sympy
 from kb.core import resources
 from kb.nim import census, grid
 from kb.nim.plain import Search, add
-from kb.nim.quotient import Monoid, NotProved, derive, names, prove, quotient
+from kb.nim.quotient import checked, derive, names, quotient
+from kb.quotients.plain import NotProved
 
 PUBLISHED = json.loads(resources.read("data/nim/presentation.json"))
+SHIPPED = json.loads(resources.read("data/nim/quotient.json"))
 
 
 @pytest.fixture
@@ -33,40 +34,20 @@ def test_the_published_relations_define_the_same_multiplication(monoid):
     assert {spelled[x] for x in monoid.p_elements} == {"a", "b^2", "bc", "c^2"}
 
 
-def test_the_proof_refuses_any_one_wrong_outcome(monoid):
-    for x in monoid.elements:
+def test_the_shipped_quotient_is_what_the_search_finds():
+    assert derive() == SHIPPED
+
+
+def test_the_check_refuses_any_one_wrong_outcome():
+    for x, outcome in SHIPPED["outcomes"].items():
         with pytest.raises(NotProved):
-            prove(replace(monoid, p_elements=monoid.p_elements ^ {x}))
+            checked(SHIPPED | {"outcomes": SHIPPED["outcomes"] | {x: "NP"[outcome == "N"]}})
 
 
-def test_the_proof_refuses_a_wrong_value_on_any_board(monoid):
-    for board, value in monoid.values.items():
+def test_the_check_refuses_a_wrong_value_on_any_board():
+    for board, value in SHIPPED["values"].items():
         with pytest.raises(NotProved):
-            prove(replace(monoid, values={**monoid.values, board: (value + 1) % 18}))
-
-
-def test_the_proof_refuses_the_candidate_from_contexts_of_one_board():
-    with pytest.raises(NotProved):
-        prove(derive(context_size=1))
-
-
-def test_the_proof_refuses_a_table_that_is_not_associative(monoid):
-    table = [list(row) for row in monoid.table]
-    table[17][17] = 0
-    with pytest.raises(NotProved, match="associative"):
-        prove(replace(monoid, table=tuple(map(tuple, table))))
-
-
-def test_the_proof_refuses_a_monoid_that_is_right_but_not_the_least(monoid):
-    """This one also records whether any board is live."""
-    elements = range(19)
-    table = [[max(x, y) for y in elements] for x in elements]
-    for x in monoid.elements:
-        table[x + 1][1:] = [z + 1 for z in monoid.table[x]]
-    values = {b: 0 if grid.is_dead(b) else x + 1 for b, x in monoid.values.items()}
-    larger = Monoid(tuple(map(tuple, table)), frozenset(x + 1 for x in monoid.p_elements), values)
-    with pytest.raises(NotProved, match="apart"):
-        prove(larger)
+            checked(SHIPPED | {"values": SHIPPED["values"] | {board: "1a"[value == "1"]}})
 
 
 @pytest.mark.parametrize(

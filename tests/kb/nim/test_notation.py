@@ -75,20 +75,29 @@ def test_several_boards_may_have_spaces_or_be_arrays(text):
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "squares"),
     [
-        *("X" + "." * 15, "X...", "X.../..../..../....", "X... .... .... ....", "X./..", "4x4"),
-        *(
-            "X...\n....\n....",
-            "X.....\n" * 6,
-            "[[1,0],[0,0]]",
-            str([0] * 25),
-            "X   /    /    /    ",
-        ),
+        *[(text, 16) for text in ("X" + "." * 15, "X.../..../..../....", "X...\n....\n....\n....")],
+        *[(text, 4) for text in ("X...", "X./..", "X. ..", "[[1,0],[0,0]]")],
+        *[(text, 25) for text in (str([1] + [0] * 24), "X.... " + "..... " * 4)],
     ],
 )
-def test_another_size_of_board_is_said_to_be_one(text):
-    with pytest.raises(BadInput, match="only boards of 3×3"):
+def test_a_board_may_have_another_size(text, squares):
+    assert parse_boards(text) == ("X".ljust(squares, "."),)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("X... .... .... ....", "one board of 4×4, or four of 2×2"),
+        ("4x4", "is a size"),
+        ("X.../..../....", "from 2×2 to 5×5"),
+        ("X.....\n" * 6, "from 2×2 to 5×5"),
+        ("2*" + "." * 25, "only alone"),
+    ],
+)
+def test_a_size_that_is_unclear_or_unsolved_is_refused(text, cause):
+    with pytest.raises((BadInput, TooLarge), match=cause):
         parse_boards(text)
 
 
