@@ -10,7 +10,7 @@ from kb.registry import GAMES, LOOKUPS
 from service.backend import Backend
 from service.pages import batch, claims, console, home, problems, reference, tables
 from service.pages.rendering import FOLDER, HEADERS
-from service.pages.subjects import common, groups, misere, nim, sylver
+from service.pages.subjects import common, groups, misere, nim, quotient, sylver
 
 _YEAR = 365 * 24 * 3600
 
@@ -27,6 +27,7 @@ _OWN_PAGES: dict[str, _View] = {
     "misere/set": misere.set_,
     "misere/group": misere.group,
     "misere/universe": misere.universe,
+    "quotient": quotient.page,
     "nim": nim.nim,
     "notakto": nim.notakto,
 }

@@ -1,0 +1,3 @@
+SELECT *
+FROM quotients
+WHERE octal_code = $octal_code
