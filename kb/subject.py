@@ -427,6 +427,8 @@ class Subject:
     has_reports: bool = False
     # The cap that its lookups work under, if they read `kb.core.memory.current_cap`.
     memory_mb: int | None = None
+    # Whether its lookups take positions of rulesets, so that their commands take --rules.
+    reads_rulesets: bool = False
 
     def report(self, shown: Any, math: Math) -> Report:
         """Return the report on one of the subject's objects or answers."""

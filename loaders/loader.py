@@ -75,7 +75,8 @@ class Table:
 
     `storage` is where its rows go, when it is a view. `statement` says what it is complete for at
     some bounds. A row counts as unknown when its column `verdict` is NULL. `prune` names a file
-    under sql/ that deletes, and returns, the rows that those of other shards supersede.
+    under sql/ that deletes, and returns, the rows that those of other shards supersede. `details`
+    names one that selects the end of the statement, from the rows.
     """
 
     name: str
@@ -83,6 +84,7 @@ class Table:
     storage: str | None = None
     verdict: str = "outcome"
     prune: str | None = None
+    details: str | None = None
 
 
 Compute = Callable[[Shard], Mapping[str, "pa.Table"]]
@@ -101,6 +103,10 @@ class GatherThenCompute(Generic[_Input]):
 
     def __call__(self, shard: Shard) -> Mapping[str, pa.Table]:
         return self.finish(self.gather(shard), shard)
+
+
+def _refuse(bound: str, value: int) -> None:
+    raise BadInput("they are not this release's; a --catalogue must be built first")
 
 
 @dataclass(frozen=True)
@@ -122,6 +128,11 @@ class Loader:
     `supplies` says whether a shard of the plan for some bounds can be computed. One that needs a
     user's file cannot be when a later build, without that file, finds it unfinished.
 
+    `keeps` takes the bounds of a file and whether it is being rebuilt, and gives those that stay.
+    A loader that keeps only some needs `withdraw`, which names a file under sql/ that deletes the
+    rows of one `{shard}`; its plans then need not only grow. `accept` checks a bound that is not
+    among `bounds`, and raises BadInput unless a build can meet it with no file of data.
+
     `format_version` is the format that it writes. When its columns or their values change, it takes
     the next `kb.store.datasets.NEWEST_FORMAT`, and `upgrade` must then turn the rows of any older
     format into those that a fresh build would write. It gets a storage table's name, some of its
@@ -138,6 +149,9 @@ class Loader:
     solves_in_prepare: bool = False
     standard_seconds: float = 5
     supplies: Callable[[Bounds, Shard], bool] = lambda bounds, shard: True
+    keeps: Callable[[Bounds, bool], Bounds] = lambda held, rebuild: {} if rebuild else held
+    withdraw: str | None = None
+    accept: Callable[[str, int], None] = _refuse
     format_version: int = 1
     upgrade: Callable[[str, pa.Table, int], pa.Table] | None = None
 

@@ -5,8 +5,10 @@ A web process has more threads than there are slots, so some threads are always 
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+
+from kb import rulesets
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Settings:
     stream_after_seconds: float = 5
     web_processes: int | None = None
     niceness: int = 0
+    # They are here so that a web process has them: unpickling one adds it.
+    own_rulesets: tuple[rulesets.Ruleset, ...] = field(default_factory=rulesets.own)
 
     @property
     def long_pool_size(self) -> int:

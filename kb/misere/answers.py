@@ -1,4 +1,8 @@
-"""The answers that the lookups return. None means unknown, unless a class says otherwise."""
+"""The answers that the lookups return. None means unknown, unless a class says otherwise.
+
+Where a question has a ruleset's position, `rules` states the rules, and `positions` has the
+question's forms as they were given. Otherwise both are None.
+"""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -92,6 +96,7 @@ class FormAnswer(Displayed):
     left_tombstone: bool | None = None
     right_tombstone: bool | None = None
     normal: Normal | None = None
+    rules: str | None = None
     basis: Basis
 
 
@@ -119,6 +124,8 @@ class SumAnswer(Displayed):
     outcome: Outcome | None = None
     p_free: bool | None = None
     predicted: Prediction | None = None
+    positions: tuple[str, ...] | None = None
+    rules: str | None = None
     basis: Basis
 
 
@@ -149,6 +156,8 @@ class Comparison(Displayed):
     not_le: str | None = None
     not_le_outcomes: Outcomes | None = None
     searched: str | None = None
+    positions: tuple[str, ...] | None = None
+    rules: str | None = None
     basis: Basis
 
 
@@ -213,6 +222,8 @@ class SetAnswer(Displayed):
     property_x_as_printed: PropertyCheck | None = None
     p_free_closed: PropertyCheck | None = None
     comparison: SetComparison | None = None
+    positions: tuple[str, ...] | None = None
+    rules: str | None = None
     basis: Basis
 
 
@@ -263,6 +274,8 @@ class Presentation(Displayed):
     lower_bound_basis: tuple[str, ...] | None = None
     orders: tuple[GeneratorOrder, ...] | None = None
     p_free_subgroup: PFreeSubgroup | None = None
+    positions: tuple[str, ...] | None = None
+    rules: str | None = None
     basis: Basis
 
 

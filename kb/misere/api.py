@@ -21,8 +21,11 @@ from kb.misere.answers import (
 from kb.misere.forms import printing
 from kb.misere.forms.form import Form
 from kb.misere.lookups import group, sets
+from kb.misere.quotients.answer import QuotientAnswer
+from kb.misere.quotients.lookup import QUOTIENT
 from kb.misere.universes.names import is_named
 from kb.misere.universes.universe import Universe
+from kb.rulesets import Ruleset
 from kb.subject import Answer, Lookup
 
 _Given = Form | str | int
@@ -134,6 +137,19 @@ def lookup_group(
         "invertible": invertible,
     }
     return _ask(subject.GROUP, budget, folder, universe=universe, **given)
+
+
+def lookup_quotient(
+    of: Ruleset | Iterable[_Given] | str,
+    up_to: int | None = None,
+    *,
+    check: bool = False,
+    budget: float = DEFAULT_SECONDS,
+    folder: _Folder = None,
+) -> QuotientAnswer:
+    """Return the misère quotient of a ruleset's positions up to a size, or of some forms."""
+    text = of.name if isinstance(of, Ruleset) else _listed(of)
+    return _ask(QUOTIENT, budget, folder, of=text, up_to=up_to, check=check)
 
 
 def lookup_universe(

@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Iterable
-from functools import reduce
+from functools import cache, reduce
 from itertools import combinations_with_replacement
 
+from kb import rulesets
 from kb.core.errors import OverBudget
-from kb.misere.forms.form import LEFT, RIGHT, ZERO, Form, integer
+from kb.misere.forms.form import LEFT, OUTCOMES, RIGHT, ZERO, Form, integer
+from kb.misere.forms.positions import Position
 from kb.misere.plain import Plain, PlainClosure
+from kb.misere.problems import stability
+from kb.misere.quotients import tables as quotient_tables
 from kb.misere.universes import enumeration
+from kb.rulesets.registry import NoRuleset
 from kb.subject import Recheck, Row, provided
 
 
@@ -231,6 +236,53 @@ def _ruleset(row: Row) -> Row:
     return _described(plain, g) | _modulo(plain, g, row)
 
 
+def _position(row: Row) -> Row:
+    """Play a position out by its ruleset's own moves, with no splitting and no normalising."""
+    try:
+        ruleset, value = rulesets.read(row["position"])
+    except NoRuleset:
+        raise OverBudget("its file was not given") from None
+    forms: dict[tuple[object, ...], Form] = {}
+
+    def form(terms: tuple[object, ...], depth: int) -> Form:
+        if terms not in forms:
+            if len(forms) > _MOST_FOLLOWERS or depth > _LONGEST_PLAY:
+                raise OverBudget("the position has too many followers")
+            left, right = (
+                [form(tuple(sorted(x.terms, key=repr)), depth + 1) for x in moves]
+                for moves in map(Position(ruleset, terms).moves, (LEFT, RIGHT))
+            )
+            forms[terms] = Form(left, right)
+        return forms[terms]
+
+    @cache
+    def wins_normally(g: Form, side: int) -> bool:
+        return any(not wins_normally(x, 1 - side) for x in g.sides[side])
+
+    @cache
+    def normal_ge(g: Form, h: Form) -> bool:
+        return not any(normal_ge(h, x) for x in g.right) and not any(
+            normal_ge(x, g) for x in h.left
+        )
+
+    plain, g = Plain(), form((value,), 0)
+    found: dict[str, object] = {
+        "misere_outcome": plain.outcome(g),
+        "normal_outcome": OUTCOMES[wins_normally(g, LEFT)][wins_normally(g, RIGHT)],
+    }
+    if row["p_free"] is not None:
+        found["p_free"] = plain.p_free(g)
+        if g.edges <= _MOST_WALKED_EDGES:
+            found["is_dead_ending"], found["is_blocking"] = (plain.is_member(g, u) for u in "EB")
+    if text := row["normal_value"]:
+        is_equal = normal_ge(g, stored := Form.parse(text)) and normal_ge(stored, g)
+        found["normal_value"] = provided(is_equal, text, "one that equals the position")
+    return found
+
+
+_MOST_FOLLOWERS, _LONGEST_PLAY, _MOST_WALKED_EDGES = 500, 60, 2_000
+
+
 def _presentation(row: Row) -> Row:
     """Test the first relations as equalities, and read the free rank from the group's name."""
     plain = Plain()
@@ -263,6 +315,9 @@ def rechecks() -> dict[str, Recheck]:
         "misere_strength": Recheck(("form", "universe", "side"), _strength),
         "misere_dead_ends": Recheck(("form",), _dead_end),
         "misere_rulesets": Recheck(("position", "universe"), _ruleset),
+        "ruleset_positions": Recheck(("position",), _position),
         "misere_presentations": Recheck(("universe", "terms"), _presentation),
         **RECHECKS,
+        **stability.RECHECKS,
+        **quotient_tables.rechecks(),
     }

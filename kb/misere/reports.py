@@ -18,6 +18,7 @@ from kb.misere.forms import printing
 from kb.misere.forms.form import Form
 from kb.misere.forms.normal import Normal
 from kb.misere.forms.tipping import Tipping
+from kb.misere.quotients import answer as quotient
 from kb.misere.universes.universe import Value
 from kb.text.messages import counted
 from kb.text.report import YES_NO, Facts, Math, Report, Table, basis_row, verdict
@@ -30,7 +31,7 @@ _Answer = FormAnswer | SumAnswer | Comparison | SetAnswer | Presentation | Unive
 _Rows = list[tuple[str, object]]
 
 
-def report(shown: Form | Value | _Answer, math: Math) -> Report:
+def report(shown: Form | Value | _Answer | quotient.QuotientAnswer, math: Math) -> Report:
     """The report on an object. One that is a single form has its game tree."""
     writer = _Writer(math)
     match shown:
@@ -41,6 +42,8 @@ def report(shown: Form | Value | _Answer, math: Math) -> Report:
             return Report([headline], lambda: _tree(str(g)))
         case FormAnswer():
             return writer.form_answer(shown)
+        case quotient.QuotientAnswer():
+            return quotient.report(shown)
         case SumAnswer():
             return writer.sum(shown)
         case Comparison():
@@ -63,6 +66,11 @@ def _abridged(value: object) -> str:
     if len(whole) <= _LONGEST_SHOWN:
         return whole
     return f"{whole[:60]}… ({len(whole):,} characters; --json has all)"
+
+
+def _basis(answer: FormAnswer | SumAnswer | Comparison | SetAnswer | Presentation) -> _Rows:
+    """The rows that say how an answer is known, and under what rules."""
+    return [basis_row(answer.basis), *([("rules", answer.rules)] if answer.rules else [])]
 
 
 def _tips(tipping: Tipping | None) -> str:
@@ -131,10 +139,10 @@ class _Writer:
                 if options is not None
                 for wins in [answer.outcome in ("N", words[0])]
             ]
-            return Report([headline, Facts([basis_row(answer.basis), *moves, *normal])])
+            return Report([headline, Facts([*_basis(answer), *moves, *normal])])
         shifts = strip and f"{_abridged(strip.outcomes)} for k from {strip.first} to {-strip.first}"
         rows: _Rows = [
-            basis_row(answer.basis),
+            *_basis(answer),
             *([("form", self.form(answer.form))] if answer.position else []),
             ("Left first", self._first_move(answer.left_options, answer.left_end_like)),
             ("Right first", self._first_move(answer.right_options, answer.right_end_like)),
@@ -180,31 +188,34 @@ class _Writer:
         return [f"\nIn {[*answer.universes][-1]}:", Facts(rows)] if rows else []
 
     def sum(self, answer: SumAnswer) -> Report:
-        rows = [basis_row(answer.basis)]
-        for name, part in ("G", answer.g), ("H", answer.h):
+        rows = _basis(answer)
+        given = answer.positions or (None, None)
+        for name, part, position in zip("GH", (answer.g, answer.h), given, strict=True):
             if part:
                 kinds = (
                     f"{'not ' * (not part.p_free)}P-free, {'not ' * (not part.blocking)}blocking"
                 )
                 said = f"{part.outcome}, {kinds}, {_tips(part.tipping)}"
-                rows.append((name, f"{self.form(part.form)}: {said}"))
-        rows += [("G + H", self.form(answer.sum)), ("strictly P-free", YES_NO[answer.p_free])]
+                rows.append((name, f"{self.form(position or part.form)}: {said}"))
+        total = " + ".join(answer.positions) if all(given) and answer.positions else answer.sum
+        rows += [("G + H", self.form(total)), ("strictly P-free", YES_NO[answer.p_free])]
         if answer.predicted:
             rows.append(("predicted", " or ".join(answer.predicted.outcomes)))
             rows += [("", reason) for reason in answer.predicted.reasons]
         elif answer.g:
             rows.append(("predicted", "nothing: the lemmas need two P-free blocking forms"))
-        return Report([f"G + H {verdict(answer.outcome)}", Facts(rows)], partial(_tree, answer.sum))
+        return Report([f"G + H {verdict(answer.outcome)}", Facts(rows)], partial(_tree, total))
 
     def comparison(self, answer: Comparison) -> Report:
         halves = ("G ≥ H", answer.ge), ("G ≤ H", answer.le)
         known = [] if answer.relation else [(name, YES_NO[holds]) for name, holds in halves]
-        facts = Facts([basis_row(answer.basis), *known, *self._apart(answer)])
+        facts = Facts([*_basis(answer), *known, *self._apart(answer)])
         return Report([f"{_relation(answer.relation)} modulo {answer.universe}.", facts])
 
     def _apart(self, answer: Comparison | SetComparison) -> _Rows:
         """The two forms, and each X that tells them apart."""
-        rows: _Rows = [("G", self.form(answer.g)), ("H", self.form(answer.h))]
+        g, h = (isinstance(answer, Comparison) and answer.positions) or (None, None)
+        rows: _Rows = [("G", self.form(g or answer.g)), ("H", self.form(h or answer.h))]
         for name, x, played in (
             ("not G ≥ H", answer.not_ge, answer.not_ge_outcomes),
             ("not G ≤ H", answer.not_le, answer.not_le_outcomes),
@@ -220,7 +231,8 @@ class _Writer:
             answer.size and f"{answer.size:,}, of which {answer.p_free_size:,} are strictly P-free"
         )
         rows = [
-            basis_row(answer.basis),
+            *_basis(answer),
+            *([("given", _abridged(", ".join(answer.positions)))] if answer.positions else []),
             ("generators", _abridged(generators)),
             ("forms", size or None),
             ("outcome-stable", self._check(answer.outcome_stable)),
@@ -247,7 +259,7 @@ class _Writer:
         )
 
     def group(self, answer: Presentation) -> Report:
-        rows = [basis_row(answer.basis)]
+        rows = _basis(answer)
         if answer.lower_bound_basis:
             rows.append(("subgroup from", ", ".join(map(self.form, answer.lower_bound_basis))))
         if part := answer.p_free_subgroup:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kb.misere import recheck, tables
 from kb.misere.answers import (
@@ -16,12 +18,17 @@ from kb.misere.answers import (
     UniverseAnswer,
 )
 from kb.misere.forms import notation
+from kb.misere.forms.expression import Expression, rules_of
 from kb.misere.forms.memo import MEMORY_MB
 from kb.misere.lookups import compare, forms, group, joined, sets, sql_functions, sums, universe
 from kb.misere.lookups.group import GROUP_TERMS
 from kb.misere.lookups.sets import SET_TERMS
+from kb.misere.problems import stability
+from kb.misere.quotients import tables as quotient_tables
+from kb.misere.quotients.lookup import QUOTIENT
 from kb.misere.universes.names import universe_named
 from kb.misere.universes.standard import UNIVERSES
+from kb.rulesets.registry import NoRuleset
 from kb.subject import (
     LETTERS,
     Answer,
@@ -52,17 +59,48 @@ def _strip(answer: FormAnswer, given: Mapping[str, str]) -> Picture:
     return figures.strip(answer, answer.position or answer.form or "G")
 
 
+def _board(answer: FormAnswer, given: Mapping[str, str]) -> Picture:
+    from kb.misere import grids
+
+    return grids.board(answer.position or "0")[0]
+
+
 _OPTIONS = (
     Parameter("levels", "the moves to follow down the tree; by default, as many as fit", "2"),
     Parameter("labels", "whether each node shows its form beside its outcome", "false"),
 )
-FIGURES = (FigureKind("tree", _tree, _OPTIONS, needs_verdicts=False), FigureKind("strip", _strip))
+FIGURES = (
+    FigureKind("tree", _tree, _OPTIONS, needs_verdicts=False),
+    FigureKind("strip", _strip),
+    FigureKind("board", _board, needs_verdicts=False),
+)
 
 
 def _without_store(
     compute: Callable[[Question, float], Answer], store: Store, question: Question, seconds: float
 ) -> Answer:
     return compute(question, seconds)
+
+
+def _with_rules(find: Callable[..., Any], place: int, *arguments: Any) -> Any:
+    """Find an answer, and add the rules and names of the positions in the question at `place`."""
+    answer, question = find(*arguments), arguments[place]
+    parts = (x for each in question for x in (each if type(each) is tuple else [each]))
+    given = [each for each in parts if isinstance(each, Expression)]
+    if answer is None or not (rules := rules_of(given)):
+        return answer
+    if isinstance(answer, FormAnswer):
+        return replace(answer, rules=rules)
+    return replace(answer, rules=rules, positions=tuple(x for each in given for x in each.names))
+
+
+def _stating_rules(lookup: Lookup[Question, Answer]) -> Lookup[Question, Answer]:
+    return replace(
+        lookup,
+        stored=partial(_with_rules, lookup.stored, 1),
+        compute=partial(_with_rules, lookup.compute, 1),
+        unfinished=partial(_with_rules, lookup.unfinished, 0),
+    )
 
 
 def _never_stored(store: Store, question: object) -> None:
@@ -166,6 +204,8 @@ UNIVERSE = Lookup(
     unfinished=universe.unfinished,
     command_seconds=60,
 )
+FORM, SUM, COMPARE = _stating_rules(FORM), _stating_rules(SUM), _stating_rules(COMPARE)
+SET, GROUP = _stating_rules(SET), _stating_rules(GROUP)
 
 
 def _universe(text: str) -> str:
@@ -173,7 +213,10 @@ def _universe(text: str) -> str:
 
 
 def _position(text: str) -> str:
-    return notation.parse(text).name or text
+    # A ruleset's rows are read without its file.
+    with suppress(NoRuleset):
+        return notation.parse(text).name or text
+    return text.strip()
 
 
 _UNIVERSES = ColumnReader(
@@ -203,6 +246,7 @@ GAME = Game(
     | dict.fromkeys(("*outcome", "side", "strip"), LETTERS)
     | {"universe": _UNIVERSES, "position": ColumnReader(spell=_position)},
     chief_columns=(
+        *("ruleset_positions.*", "rulesets.ruleset", "rulesets.up_to", "rulesets.rules"),
         *("misere_values.simplest", "form", "position", "generator", "g", "h", "universe", "side"),
         *("outcome", "relation", "simplest", "p_free", "invertible"),
     ),
@@ -220,7 +264,7 @@ GAME = Game(
 SUBJECT = Subject(
     name="misere",
     games=(GAME,),
-    other_lookups=(SUM, COMPARE, SET, GROUP, UNIVERSE),
+    other_lookups=(SUM, COMPARE, SET, GROUP, UNIVERSE, QUOTIENT),
     datasets={
         "misere": (
             "misere_forms",
@@ -236,6 +280,9 @@ SUBJECT = Subject(
             "misere_presentations",
         ),
         "misere_modulo": ("misere_modulo",),
+        "rulesets": ("ruleset_positions", "rulesets"),
+        "misere_stability": stability.TABLES,
+        "quotients": quotient_tables.TABLES,
         "misere_problems": (
             "misere_universes",
             "misere_extensions",
@@ -250,5 +297,6 @@ SUBJECT = Subject(
     labels=tables.LABELS,
     has_reports=True,
     memory_mb=MEMORY_MB,
+    reads_rulesets=True,
     glossary="data/glossary/misere.toml",
 )

@@ -2,12 +2,17 @@
 
 import re
 
+from kb import rulesets
 from kb.misere.forms import printing
+from kb.rulesets.registry import BUILT_IN
 from kb.subject import Label, Link
+from kb.text.latex import escaped
 
 _BRACED = re.compile(r"(?=.*\|)\{[-0-9{}|.,#*]+\}")
 _SHORT = re.compile(r"\*|0|-?[1-9][0-9]{0,8}")
-_RULESET = re.compile(r"(domineering|cricket|maze)\([0-9A-Z,./|]*\)")
+_POSITION = re.compile(r"(?P<stem>[A-Za-z]{2}\w{1,38})\(.*\)", re.ASCII)
+_FAMILY = re.compile(r"octal\([^,]*\)")
+_PLAIN = re.compile(r"[\w(),./|#]*", re.ASCII)
 # A star or the text of an integer is a form only in a column that is named as one that holds forms.
 _FORM_COLUMN = re.compile(
     r"(.*_)?(forms?|conjugate|options?|simplest|example|g|h|x|sum|not_ge|defeated_by|generators?"
@@ -31,13 +36,23 @@ def form_latex(label: str) -> str:
     return printing.latex(label).replace(r"\blacksquare", r"\rule{0.5em}{0.5em}")
 
 
+def _is_position(text: str, column: str) -> bool:
+    """Whether a cell names a ruleset's position. In a column `position`, its file may be absent."""
+    if not (found := _POSITION.fullmatch(text)):
+        return False
+    stems = *BUILT_IN, *(each.stem for each in rulesets.own())
+    return column == "position" or (found["stem"] in stems and not _FAMILY.fullmatch(text))
+
+
 def _ruleset_latex(position: str) -> str:
-    return r"\mathrm{" + position.replace("|", r"{\mid}") + "}"
+    if not _PLAIN.fullmatch(position):
+        return rf"\mbox{{{escaped(position)}}}"
+    return r"\mathrm{" + re.sub("[_#]", r"\\\g<0>", position).replace("|", r"{\mid}") + "}"
 
 
 LABELS = (
     Label(_is_form, form_latex, "misere", "misere/latex.sql", printing.latex),
-    Label(lambda text, _: bool(_RULESET.fullmatch(text)), _ruleset_latex, "misere"),
+    Label(_is_position, _ruleset_latex, "misere"),
 )
 
 

@@ -18,7 +18,7 @@ from kb.core.errors import BadInput, Error, OverBudget, TooLarge, quoted
 from kb.own_results import Step
 from kb.query import dialects, guard, own_tables
 from kb.query.execution import BoundQuery, with_ties_broken
-from kb.query.export import bundle
+from kb.query.export import bundle, rules
 from kb.query.jobs import QueryContext, QueryPool
 from kb.query.query import Query
 from kb.registry import DATASET_OF_TABLE, DERIVED_TABLES, SUBJECTS
@@ -31,10 +31,11 @@ MANIFEST, DATA = "manifest.json", ("data.csv", "data.parquet")
 
 _MOST_FILES = 200_000
 _LARGEST = {MANIFEST: 64 << 20, "query.sql": limits.TEXT_BYTES + 1}
-_FIXED = (*_LARGEST, *DATA, "columns.csv", "citation.bib", "README.txt")
+_FIXED = (*_LARGEST, *DATA, "columns.csv", "citation.bib", "LICENSE.txt", "README.txt")
 # What an archiver adds when a bundle is unpacked and packed again.
 _ADDED = re.compile(r"__MACOSX/.*|(.*/)?(\.DS_Store|Thumbs\.db)?")
 _OWN_TABLE = re.compile(rf"{bundle.TABLES}/([a-z0-9_]+)(\.[a-z0-9]+)")
+_RULES = re.compile(rf"{rules.FOLDER}/([A-Za-z0-9_]{{3,40}})\.py")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, RuntimeError, UnicodeError)
 
 
@@ -72,6 +73,12 @@ class Unpacked:
     manifest: Manifest
     query: Query
     needs: bundle.Needs
+
+    @property
+    def rules(self) -> dict[str, Path]:
+        """The file of each ruleset that it holds, by name. None is ever run."""
+        found = filter(None, map(_RULES.fullmatch, self.names))
+        return {each[1]: self.folder / each[0] for each in found}
 
     def hashes(self) -> Step:
         """Whether the files are as the manifest lists them. That finds accidents, not forgery."""
@@ -127,7 +134,7 @@ def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     tops = (re.fullmatch(rf"([^/.][^/]*/)?{MANIFEST}", each.filename) for each in listed)
     top = next((found[1] or "" for found in tops if found), "")
     own = [subject.own_results.paths for subject in SUBJECTS if subject.own_results]
-    own.append(_OWN_TABLE.pattern)
+    own += _OWN_TABLE.pattern, _RULES.pattern
     members: dict[str, zipfile.ZipInfo] = {}
     for member in listed:
         name = member.filename.removeprefix(top)

@@ -6,7 +6,7 @@
 >>> forget("halving")
 """
 
-from kb.rulesets.registry import define, every, forget, load, named, own, read
+from kb.rulesets.registry import define, every, forget, load, named, only, own, read
 from kb.rulesets.ruleset import Ruleset
 
-__all__ = ["Ruleset", "define", "every", "forget", "load", "named", "own", "read"]
+__all__ = ["Ruleset", "define", "every", "forget", "load", "named", "only", "own", "read"]

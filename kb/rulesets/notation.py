@@ -51,6 +51,8 @@ def read(text: str) -> Value:
     >>> [read(each) for each in ("7", "3, 4", "LRG", '"10"', "5,", '(),"a b"', "0.77, 010")]
     [7, (3, 4), 'LRG', '10', (5,), ((), 'a b'), ('0.77', '010')]
     """
+    if _BARE.fullmatch(text) and is_position(text):
+        return _atom(text)
     text = "/".join(filter(None, map(str.strip, re.sub(r",\s+", ", ", text).splitlines())))
     # For each open bracket, its entries so far, with None for each comma.
     stack: list[list[Value]] = [[]]

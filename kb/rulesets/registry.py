@@ -10,9 +10,10 @@ import pickle
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -35,6 +36,11 @@ _NAME = re.compile(r"[a-z]{2}[a-z0-9_]{1,38}", re.IGNORECASE | re.ASCII)
 _Moves = Callable[[Any], Iterable[Any]]
 
 
+class NoRuleset(BadInput):
+    """No ruleset of that name is built in or loaded."""
+
+
+@lru_cache(maxsize=256)
 def _key(name: str) -> str:
     """Return a name without its case, its underscores and CGSuite's package."""
     key = re.sub(r"[\s_-]|^game\.[a-z]+\.|\.position\s*$", "", name.lower())
@@ -70,7 +76,7 @@ def named(name: str) -> Ruleset:
     stem, bracket, rest = name.strip().partition("(")
     key = _key(stem)
     if key not in _STEMS and key not in _own:
-        raise BadInput(
+        raise NoRuleset(
             f"there is no ruleset {quoted(stem.strip())}; the rulesets are "
             f"{', '.join([*BUILT_IN, *(x.stem for x in own())])}; --rules FILE.py adds one"
         )
@@ -124,6 +130,20 @@ def define(
 def forget(name: str) -> None:
     """Remove a ruleset that was loaded or defined."""
     _own.pop(_key(name), None)
+
+
+@contextmanager
+def only(names: Collection[str]) -> Iterator[None]:
+    """Forget the user's other rulesets for the length of a block, in every thread."""
+    before = dict(_own)
+    try:
+        for ruleset in before.values():
+            if ruleset.name not in names:
+                forget(ruleset.name)
+        yield
+    finally:
+        _own.clear()
+        _own.update(before)
 
 
 def _free(name: str, path: str | None) -> str:

@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from kb.core.budget import Interrupted, interrupting
+from kb.core.budget import Interrupted, interrupting, tick
 from kb.core.errors import BadInput, Error, OverBudget, quoted
 from kb.rulesets import notation
 from kb.rulesets.notation import Value
@@ -26,6 +26,12 @@ _POSITION = 'a position is an integer, a text of one line with no ", or a tuple 
 
 class BadRules(BadInput):
     """A ruleset's own code failed, or gave something that is not a short game."""
+
+
+class Endless(OverBudget):
+    """A function of the user's was still running after the budget."""
+
+    reason = "time"
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +76,11 @@ class Ruleset:
     def digest(self) -> str:
         """The SHA-256 of a user's file, or "" for a ruleset that has none."""
         return hashlib.sha256(self.source.encode()).hexdigest() if self.source else ""
+
+    @property
+    def key(self) -> str:
+        """Its name, and for a user's file the start of the digest, which tells versions apart."""
+        return f"{self.name}@{self.digest[:16]}" if self.digest else self.name
 
     @property
     def is_impartial(self) -> bool:
@@ -148,6 +159,7 @@ class Ruleset:
         if self.is_built_in:
             yield
             return
+        tick()
         try:
             with interrupting(self._files):
                 yield
@@ -162,9 +174,7 @@ class Ruleset:
         if lines:
             where += f", at line {lines[-1].lineno} of {Path(lines[-1].filename).name}"
         if isinstance(error, Interrupted):
-            stopped = OverBudget(f"the budget ran out in {where}")
-            stopped.reason = "time"
-            return stopped
+            return Endless(f"the budget ran out in {where}")
         return BadRules(f"{where}, raised {type(error).__name__}: {str(error)[:200]}")
 
     def cycle(self, path: list[Value]) -> BadRules:

@@ -12,6 +12,7 @@ from importlib import import_module
 from multiprocessing import resource_tracker
 from multiprocessing.context import SpawnContext, SpawnProcess
 
+from kb import rulesets
 from kb.core.budget import CLOCK
 
 _starting = threading.RLock()
@@ -37,9 +38,13 @@ def starting_children(**environment: str) -> Iterator[None]:
 
 
 class _Child(SpawnProcess):
-    """A process that ignores Ctrl-C and a closed terminal. Its parent gets those, and ends it."""
+    """A process that ignores Ctrl-C and a closed terminal. Its parent gets those, and ends it.
+
+    It has the rulesets that its parent had, since unpickling one adds it.
+    """
 
     def start(self) -> None:
+        self._rulesets = rulesets.own()
         with starting_children():
             super().start()
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import duckdb
 
-from kb.core.errors import Busy, NotBuilt, OutOfMemory
+from kb.core.errors import Error, NotBuilt
 from kb.core.progress import report
 from kb.store.datasets import Damaged, DatasetFile, Missing, host
 from kb.workers.cluster import Cluster
@@ -33,9 +33,10 @@ def build(
 ) -> bool:
     """Grow the dataset to the bounds, and say whether that took any work.
 
-    It never shrinks unless `rebuild` is set, which starts from nothing. A file of an older format
-    is upgraded. With a `cluster` the shards are computed there, and all else here. Progress goes to
-    `kb.core.progress`. Builds that follow one another may share a `pool` of `workers` processes.
+    It never shrinks unless `rebuild` is set, which starts from what the loader `keeps`. A file of
+    an older format is upgraded. With a `cluster` the shards are computed there, and all else here.
+    Progress goes to `kb.core.progress`. Builds that follow one another may share a `pool` of
+    `workers` processes.
     """
     if _published(folder, loader, rebuild).serves(requested):
         return False
@@ -54,8 +55,12 @@ def build(
                     staging.start_from_published()
                 else:
                     staging.start_empty()
+            # What the loader does not keep goes first, to be computed again if it is wanted.
+            if (kept := loader.keeps(held := begun(staging.entries()), rebuild)) != held:
+                staging.withdraw(loader.plan(kept))
             # An interrupted larger build may have begun a level, which is then finished too.
-            bounds = widest(wanted, begun(staging.entries()))
+            bounds = widest(wanted, kept)
+            staging.withdraw(loader.plan(bounds))
             _fill(staging, loader, bounds, workers, cluster, pool)
             report("checking", 1)
             staging.publish()
@@ -75,9 +80,11 @@ class _Published(NamedTuple):
 
     bounds: Bounds
     is_current: bool
+    is_kept_whole: bool = True
 
     def serves(self, requested: Bounds) -> bool:
-        return self.is_current and widest(self.bounds, requested) == self.bounds
+        is_sound = self.is_current and self.is_kept_whole
+        return is_sound and widest(self.bounds, requested) == self.bounds
 
 
 def _published(folder: Path, loader: Loader, rebuild: bool) -> _Published:
@@ -94,13 +101,12 @@ def _published(folder: Path, loader: Loader, rebuild: bool) -> _Published:
             f"the dataset {loader.name} has format {file.version}, and this release writes "
             f"{loader.format_version}; upgrade cgtkb"
         )
-    if rebuild:
-        return _Published({}, True)
-    return _Published(file.bounds, file.version == loader.format_version)
+    kept = loader.keeps(file.bounds, rebuild)
+    return _Published(kept, file.version == loader.format_version, kept == file.bounds)
 
 
 def _can_finish(staging: Staging, loader: Loader, requested: Bounds) -> bool:
-    bounds = widest(requested, begun(staging.entries()))
+    bounds = widest(requested, loader.keeps(begun(staging.entries()), False))
     return all(loader.supplies(bounds, shard) for shard in _pending(staging, loader.plan(bounds)))
 
 
@@ -171,7 +177,7 @@ def _lock(folder: Path, loader: Loader) -> Iterator[None]:
 def _failures(loader: Loader) -> Iterator[None]:
     try:
         yield
-    except (BuildFailed, NotBuilt, OSError, MemoryError, OutOfMemory, Busy, duckdb.Error) as error:
+    except (BuildFailed, Error, OSError, MemoryError, duckdb.Error) as error:
         cause = "there is not enough memory" if isinstance(error, MemoryError) else error
         if is_disk_full(error):
             cause = "there is no room on the disk; make some, and the next build resumes"

@@ -18,7 +18,7 @@ from kb.core.progress import report
 from kb.store.datasets import Coverage, Damaged, DatasetFile, host
 from kb.store.folder import dataset_path
 from kb.store.quoting import identifier, literal
-from loaders.loader import Bounds, BuildFailed, Loader, widest
+from loaders.loader import Bounds, BuildFailed, Loader, Shard, widest
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -212,6 +212,16 @@ class Staging:
                 self._connection.from_arrow(added).insert_into(table)
             self._insert("ledger", [entry._asdict() for entry in entries])
 
+    def withdraw(self, plan: Sequence[Shard]) -> None:
+        """Delete the shards that are not in a plan, if the loader can."""
+        strays = {entry.shard for entry in self.entries()} - {shard.name for shard in plan}
+        if self._loader.withdraw and strays:
+            statement = resources.read(f"sql/{self._loader.withdraw}")
+            with self._transaction():
+                for shard in strays:
+                    self._connection.execute(statement.format(shard=literal(shard)))
+                    self._connection.execute("DELETE FROM ledger WHERE shard = ?", [shard])
+
     def publish(self) -> None:
         """Check the file, write its coverage, and rename it over the published one.
 
@@ -230,7 +240,9 @@ class Staging:
             raise
         with self._transaction():
             self._connection.execute("DELETE FROM coverage")
-            self._insert("coverage", [asdict(row) for row in coverage])
+            for table, row in zip(self._loader.tables, coverage, strict=True):
+                details = self.run_sql(table.details)[0][0] if table.details else ""
+                self._insert("coverage", [asdict(row) | {"statement": row.statement + details}])
         # A file that is moved without its log opens without complaint and lacks rows.
         self._connection.execute("CHECKPOINT")
         self.close()

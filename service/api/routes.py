@@ -10,6 +10,7 @@ from flask import Flask, Response
 from kb.batch.answers import SUBJECTS
 from kb.core.budget import DEFAULT_SECONDS
 from kb.core.version import __version__
+from kb.misere.lookups.rulesets import Listing, listing
 from kb.query.export.formats import FORMATS
 from kb.query.overview import Overview, overview
 from kb.query.query import DEFAULT_ROWS, DIALECTS, MOST_ROWS, Page
@@ -120,6 +121,12 @@ def routes() -> list[Route]:
     ]
     return [
         *lookups,
+        Route(
+            f"{PREFIX}/rulesets",
+            "The rulesets, each with its rules and an example.",
+            lambda backend: _json(listing(backend.store)),
+            Listing,
+        ),
         Route(
             f"{PREFIX}/sylver/certificate",
             "The proof of a position in the book, or of a certified solve, for cgtkb check.",

@@ -17,6 +17,7 @@ _OBJECTS_A_COLLECTION = 100_000
 _MODULES = {
     "serve": "serving",
     "build": "building",
+    "tabulate": "building",
     "status": "building",
     "verify": "verifying",
     "solve": "solving",
@@ -30,6 +31,7 @@ _MODULES = {
     "batch": "batch",
     "figure": "figure",
 }
+_READ_RULESETS = _MODULES.keys() - {"build", "status", "solve", "certificate", "check"}
 
 
 class _LazyGroup(click.Group):
@@ -46,7 +48,7 @@ class _LazyGroup(click.Group):
         command: click.Command = getattr(
             import_module(f"{__name__}.{_MODULES[cmd_name]}"), cmd_name
         )
-        return command
+        return lookups.with_rules(command) if cmd_name in _READ_RULESETS else command
 
 
 @click.group("cgtkb", cls=_LazyGroup, context_settings={"show_default": True})

@@ -1,4 +1,4 @@
-"""The commands `build` and `status`."""
+"""The commands `build`, `tabulate` and `status`."""
 
 import os
 import signal
@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
+from kb.core.budget import checked_seconds
 from kb.core.errors import BadInput
 from kb.registry import DATASETS
 from kb.store.folder import locate
 from kb.text import jsontext
 from loaders.loader import Bounds, BuildFailed, Loader, Profile, loader_for
+from loaders.rulesets import POSITION_SECONDS, tabulating
 from service.cli import options
 from service.cli.output import note, reporting_errors
 
@@ -46,7 +48,9 @@ def with_bounds(command: Any) -> Any:
 @click.argument("datasets", nargs=-1, help=f"Any of {', '.join(DATASETS)}. By default, all.")
 @options.workers()
 @options.scheduler
-@options.flag("--rebuild", "Start from nothing. Only this can shrink a dataset.")
+@options.flag(
+    "--rebuild", "Start from nothing, but for what was tabulated. Only this can shrink a dataset."
+)
 @click.option(
     "--catalogue",
     type=options.PATH,
@@ -74,6 +78,36 @@ def build(
             wanted = _with_catalogue(wanted, catalogue)
         with connected(scheduler, note) as cluster:
             succeeded = build_all(locate(folder), wanted, workers, rebuild, cluster)
+    if not succeeded:
+        sys.exit(1)
+
+
+@click.command()
+@click.argument("ruleset", help="A name such as kayles or that of your file, or octal(0.123).")
+@click.option(
+    "--up-to", type=click.IntRange(0), required=True, metavar="N", help="The greatest size."
+)
+@options.budget("Seconds for each position.", POSITION_SECONDS)
+@options.workers()
+@options.scheduler
+@options.flag("--rebuild", "Replace the rows that were tabulated. With --up-to 0, remove them.")
+@options.folder
+def tabulate(
+    ruleset: str,
+    up_to: int,
+    seconds: float,
+    workers: int | None,
+    scheduler: str | None,
+    rebuild: bool,
+    folder: Path | None,
+) -> None:
+    """Solve a ruleset's positions up to a size, and store them in ruleset_positions."""
+    from kb.workers.cluster import connected
+
+    with reporting_errors():
+        wanted = [tabulating(ruleset, up_to, checked_seconds(seconds), rebuild)]
+        with connected(scheduler, note) as cluster:
+            succeeded = build_all(locate(folder), wanted, workers, cluster=cluster)
     if not succeeded:
         sys.exit(1)
 

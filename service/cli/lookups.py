@@ -3,12 +3,14 @@
 A lookup's first parameter, and any other that is required, is an argument. The rest are flags.
 """
 
+from copy import copy
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
+from kb import rulesets
 from kb.core.budget import checked_seconds
 from kb.core.errors import BadInput
 from kb.core.memory import capped
@@ -66,7 +68,26 @@ def _command(subject: Subject, lookup: Lookup[Any, Any]) -> click.Command:
     command = options.FreeText(lookup.command_name, callback=callback, help=lookup.summary)
     for declare in declared:
         declare(command)
-    return command
+    return with_rules(command) if subject.reads_rulesets else command
+
+
+def with_rules(command: click.Command) -> click.Command:
+    """Return a copy of a command that takes --rules, and loads those files before all else."""
+
+    def run(rules: tuple[Path, ...], **values: Any) -> Any:
+        with reporting_errors(values.get("as_json", False)):
+            for path in rules:
+                rulesets.load(path)
+        assert command.callback
+        return command.callback(**values)
+
+    meaning = "A Python file with a ruleset of your own, which is run. It may be repeated."
+    flag = click.Option(
+        ["--rules"], type=options.PATH, metavar="FILE.py", multiple=True, help=meaning
+    )
+    extended = copy(command)
+    extended.params, extended.callback = [*command.params, flag], run
+    return extended
 
 
 def flag_for(parameter: Parameter, meaning: str | None = None) -> options.Decorator:

@@ -198,6 +198,8 @@ def reproduce(
     ok = False if "failed" in statuses else None if "inconclusive" in statuses else True
     if as_json:
         print(jsontext.dumps({"ok": ok, "steps": [step._asdict() for step in steps]}))
+    elif ok is None and steps[-1].part == "rules":
+        note("Not confirmed: the bundle's rules are run only if you give them with --rules.")
     elif ok is None:
         note("Not confirmed: a part was inconclusive. More --budget or --memory may settle it.")
     elif ok:

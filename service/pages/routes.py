@@ -36,6 +36,7 @@ _PAGES: dict[str, _View] = {
     "/search": home.search,
     "/glossary": home.terms,
     "/misere/problems/<name>": problems.page,
+    "/misere/rulesets": misere.rulesets,
     "/batch": batch.page,
     "/sql": console.sql_editor,
     "/sql/<name>": console.saved_query,

@@ -1,1 +1,1 @@
-"""Compiled searches for board games, which `forms.positions` uses where a board fits in a word."""
+"""The compiled searches of `forms.positions`: for Domineering, and for any sum of parts."""

@@ -3,7 +3,7 @@
 Parsing is quick, but building a sum or a board may need a budget, or another process.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -26,7 +26,7 @@ from kb.misere.forms.positions import Position, Positions
 from kb.misere.kernels import play
 from kb.misere.kernels.tables import CONJUGATE, OUTCOME, PLAY, SUM, WINS
 
-_LONGEST_NAME = 2_000
+_LONGEST_NAME, _MOST_TERMS = 2_000, 100
 
 
 class Known(NamedTuple):
@@ -157,6 +157,34 @@ class Expression:
             return None
         return self._names()[self.results[0]] or None
 
+    @property
+    def names(self) -> list[str]:
+        """A text for each form that was asked for, with its positions by name, or "" if long."""
+        names = self._names()
+        return [names[place] for place in self.results]
+
+    @property
+    def rules(self) -> str | None:
+        """The rules of the rulesets that it uses, if it uses any."""
+        return rules_of([self])
+
+    @property
+    def terms(self) -> list[Position] | None:
+        """The rulesets' positions whose sum the first form is, if it is such a sum."""
+        found: list[Position] = []
+        stack = [self.results[0]]
+        while stack:
+            match self.steps[stack.pop()]:
+                case Played(position) if len(found) < _MOST_TERMS:
+                    found.append(position)
+                case Sum(g, h):
+                    stack += h, g
+                case Integer(0):
+                    pass
+                case _:
+                    return None
+        return found
+
     def number(self, work: Workspace, kind: int = play.UNREDUCED) -> int:
         """Return the engine's number for the first form, or for its simplest form of some kind.
 
@@ -174,10 +202,8 @@ class Expression:
         ['P', 'N']
         """
         step, engine = self.steps[self.results[0]], work.engine
-        if isinstance(step, Played):
-            positions = work.shared(Positions)
-            left, right = (positions.wins_first(step.position, s, is_misere) for s in SIDES)
-            return OUTCOMES[left][right]
+        if position := self._position():
+            return work.shared(Positions).outcome(position, is_misere)
         if not is_misere:
             g = self.number(work, play.NORMAL)
             return OUTCOMES[engine.wins_normally(g, LEFT)][engine.wins_normally(g, RIGHT)]
@@ -188,10 +214,10 @@ class Expression:
 
     def winning_moves(self, work: Workspace, side: int) -> dict[str, bool] | None:
         """Return whether each of a player's moves wins, by name. None if the names are long."""
-        step, engine = self.steps[self.results[0]], work.engine
-        if isinstance(step, Played):
+        engine = work.engine
+        if position := self._position():
             wins = work.shared(Positions).wins_first
-            return {x.label: not wins(x, 1 - side) for x in step.position.moves(side)}
+            return {x.label: not wins(x, 1 - side) for x in position.moves(side)}
         if not self._names()[self.results[0]]:
             return None
         moves = _Builder(self, work, self._kind_for_play(work)).moves()[side]
@@ -209,6 +235,16 @@ class Expression:
         builder, form = _Builder(self, work), work.engine.form
         moves = tuple({name: form(g) for name, g in side.items()} for side in builder.moves())
         return form(builder.numbers[self.results[0]]), moves
+
+    def _position(self) -> Position | None:
+        """Return the first form as a position of one ruleset, if it is best played as one."""
+        if isinstance(step := self.steps[self.results[0]], Played):
+            return step.position
+        if not (terms := self.terms) or len({each.ruleset for each in terms}) > 1:
+            return None
+        # The kernel of Domineering lists the regions of each board faster.
+        ruleset, values = terms[0].ruleset, tuple(each.terms[0] for each in terms)
+        return None if ruleset.stem == "domineering" else Position(ruleset, values)
 
     def _smallest_universe(self, work: Workspace) -> int:
         """Return E if it is plain that every step is dead-ending, and otherwise M."""
@@ -242,6 +278,12 @@ class Expression:
             name = _name(step, names)
             names.append(name if len(name) <= _LONGEST_NAME else "")
         return names
+
+
+def rules_of(expressions: Iterable[Expression]) -> str | None:
+    """Return the rules of each ruleset that some expressions use, or None if they use none."""
+    used = (step for each in expressions for step in each.steps if isinstance(step, Played))
+    return " ".join(dict.fromkeys(step.position.ruleset.rules for step in used)) or None
 
 
 def outcome_of_sum(work: Workspace, g: Expression, h: Expression) -> Outcome:

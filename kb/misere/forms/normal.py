@@ -38,10 +38,11 @@ def described(work: Workspace, g: Form) -> Normal:
     >>> described(Workspace(), Form.parse("{0,-1|1} + {0|1}"))
     Normal(outcome='L', value='1')
     """
-    return _canonical(work, work.engine.apply(SUM, g, table=work.engine.table(NORMAL)))[1]
+    return of_canonical(work, work.engine.apply(SUM, g, table=work.engine.table(NORMAL)))[1]
 
 
-def _canonical(work: Workspace, number: int) -> tuple[Form, Normal]:
+def of_canonical(work: Workspace, number: int) -> tuple[Form, Normal]:
+    """Return a canonical form that the engine has, with its outcome and its name."""
     engine = work.engine
     outcome = OUTCOMES[engine.wins_normally(number, LEFT)][engine.wins_normally(number, RIGHT)]
     return (value := engine.form(number)), Normal(outcome, name(value))
@@ -69,7 +70,7 @@ def _reduced(left: frozenset[Form], right: frozenset[Form]) -> tuple[Form, Norma
 
 
 def _described_once(work: Workspace) -> dict[int, tuple[Form, Normal]]:
-    return work.memo(partial(_canonical, work))
+    return work.memo(partial(of_canonical, work))
 
 
 @cache

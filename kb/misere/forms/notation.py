@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, Any, cast
@@ -75,12 +76,16 @@ def read(text: str) -> Form | None:
 
 GREATEST_BIRTHDAY = 1_000
 GREATEST_NIMBER = 200
+# A quotient solves heaps of an octal game without building them, so their limit is so much higher.
+_STONES_A_DAY = 20
 
 # Those of `str.splitlines`. One that was taken for a space would add the forms on each side of it.
 _LINE_ENDS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 _SET = re.compile(r"[\s$]*+(?:\\left)?(\\?\{|\[).*(\\\}|(?<!\\)\}|\])[\s$.]*+", re.DOTALL)
 _QUOTED_CELL = re.compile(r'(?<![^\s,;])"([^"]*+)"(?![^\s,;])')
 _MOST_DIGITS = 400
+_PLAIN_POSITION = re.compile(r"[A-Za-z]{2}\w{1,38}\([\w,./|#-]*\)", re.ASCII)
+_LONGEST_PLAIN = 1_000
 _EXPECTED = {
     "INTEGER": "a form",
     "_COMMA": "a comma",
@@ -100,6 +105,11 @@ def parse(text: str, what: str = "the form") -> Expression:
     """
     if (form := read(text)) is not None:
         return Expression((Known(form),), (0,))
+    # A column of a ruleset's positions is read ten times as fast without the parser.
+    if len(text) < _LONGEST_PLAIN and _PLAIN_POSITION.fullmatch(text):
+        with suppress(Error):
+            if (position := Position.read(text)).longest_play <= GREATEST_BIRTHDAY:
+                return Expression((Played(position),), (0,))
     return _parse(text, what, "form")
 
 
@@ -261,7 +271,9 @@ class _Compiler:
                 return self._names[name]
             case "position":
                 position = Position.read(str(token))
-                return self._add(Played(position), position.longest_play)
+                is_heap = position.ruleset.stem in ("octal", "kayles")
+                days = -(-position.longest_play // (_STONES_A_DAY if is_heap else 1))
+                return self._add(Played(position), days)
             case "fraction":
                 x = _fraction(token)
                 birthday = int(x) + x.denominator.bit_length() * (x.denominator > 1)

@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import product
 from typing import TYPE_CHECKING, Any, Self
 
 from kb import rulesets
-from kb.core.budget import CLOCK, Interrupted, tick
-from kb.core.errors import OverBudget
+from kb.core.budget import CLOCK, Interrupted, budget, now, remaining, tick
+from kb.core.errors import OutOfMemory, OverBudget
 from kb.misere.forms.arithmetic import Workspace
 from kb.misere.forms.engine import Graph, load_kernels
-from kb.misere.forms.form import LEFT, RIGHT, Form
+from kb.misere.forms.form import LEFT, OUTCOMES, RIGHT, SIDES, Form, Outcome
 from kb.misere.kernels import play
 from kb.misere.kernels.tables import PLAY, WINS
 from kb.rulesets import Ruleset, grids
 from kb.rulesets.notation import Value, is_position
-from kb.rulesets.ruleset import Terms
+from kb.rulesets.ruleset import Endless, Terms
 
 if TYPE_CHECKING:
     from kb.misere.boards.domineering import Board
+    from kb.misere.boards.sums import Search
 
 # A board of Domineering is played by its kernel when it has more squares, and fits in these bits.
 _FEW_SQUARES, _KERNEL_BITS = 12, 62
@@ -30,6 +34,8 @@ _OF_ZERO = 31
 # A position's entry in a memo table while its options are being looked at.
 _OPEN: Any = -2
 _POSITIONS_A_TICK = 512
+# The seconds of the shortest turn in a race, and how many times more the favourite gets.
+_LEAST_TURN, _SHARE = 0.002, 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,21 +113,50 @@ class Positions:
         is_proved = ruleset.is_built_in and "DEAD_ENDING" in ruleset.namespace
         return is_proved or self._traits(position) & _DEAD_ENDING > 0
 
+    def outcomes(
+        self, ruleset: Ruleset, family: Sequence[Value], is_misere: bool = True
+    ) -> list[Outcome]:
+        """Return the outcome of each of many positions of one ruleset."""
+        walk = self._walks[ruleset]
+        if not walk.has_sums and walk.search(family, SIDES, is_misere):
+            left, right = walk.wins[is_misere]
+            return [OUTCOMES[left[value]][right[value]] for value in family]
+        return [self.outcome(Position(ruleset, (value,)), is_misere) for value in family]
+
+    def outcome(self, position: Position, is_misere: bool = True) -> Outcome:
+        """Return the outcome of a position, found without building the form."""
+        left = self.wins_first(position, LEFT, is_misere)
+        is_even = position.ruleset.is_impartial
+        return OUTCOMES[left][left if is_even else self.wins_first(position, RIGHT, is_misere)]
+
     def wins_first(self, position: Position, side: int, is_misere: bool = True) -> bool:
         """Whether this player wins moving first, found without building the form."""
-        walk = self._walks[position.ruleset]
-        if not walk.has_sums and len(position.terms) == 1:
-            if (wins := walk.wins_first(position.terms[0], side, is_misere)) is not None:
-                return wins
-        elif board := self._board(position):
+        walk, terms = self._walks[position.ruleset], position.terms
+        if not walk.has_sums and len(terms) == 1 and walk.search(terms, [side], is_misere):
+            return bool(walk.wins[is_misere][side][terms[0]])
+        if board := self._board(position):
             return board.wins_first(side, is_misere)
-        engine, kind = self._work.engine, play.NORMAL
-        if is_misere:
-            traits = self._traits(position)
-            kind = play.DEAD_ENDING if traits & _DEAD_ENDING else play.ALL
-            kind = play.DICOT if traits & _DICOT else kind
-        (g,) = self.numbers([position], engine.table(kind))
+        node = walk.node(terms)
+        ways = [partial(way, walk, node, side, is_misere) for way in (self._added, self._searched)]
+        return walk.races[is_misere].run(ways) if self._work.meter.may_compile else ways[0]()
+
+    def _added(self, walk: _Walk, node: int, side: int, is_misere: bool) -> bool:
+        """Whether a player wins a node, by adding the simplest forms of its parts."""
+        engine, traits = self._work.engine, walk.traits[node]
+        kind = play.DEAD_ENDING if traits & _DEAD_ENDING else play.ALL
+        kind = (play.DICOT if traits & _DICOT else kind) if is_misere else play.NORMAL
+        g = engine.build(self._graph, engine.table(kind))[node] if node >= 0 else -node
         return bool(engine.one(WINS + side, g)) if is_misere else engine.wins_normally(g, side)
+
+    def _searched(self, walk: _Walk, node: int, side: int, is_misere: bool) -> bool:
+        """Whether a player wins a node, by a compiled search of the sums that play leads to."""
+        if is_misere not in walk.searches:
+            load_kernels()
+            with CLOCK.paused():
+                from kb.misere.boards.sums import Search
+            rules = is_misere, walk.ruleset.is_impartial
+            walk.searches[is_misere] = Search(self._graph, *rules, self._work.meter)
+        return walk.searches[is_misere].wins_first(node, side, walk.widest)
 
     def _node(self, position: Position) -> int:
         if board := self._board(position):
@@ -134,7 +169,8 @@ class Positions:
 
     def _board(self, position: Position) -> Board | None:
         """Return the compiled code for a board of Domineering that is worth it."""
-        if position.ruleset.stem != "domineering" or not self._work.meter.may_compile:
+        is_board = position.ruleset.stem == "domineering" and len(position.terms) == 1
+        if not (is_board and self._work.meter.may_compile):
             return None
         (board,) = position.terms
         stride, rows = grids.stride(board), board.count("/") + 1
@@ -155,7 +191,9 @@ class _Walk:
     """
 
     def __init__(self, ruleset: Ruleset, graph: Graph, work: Workspace) -> None:
-        self._ruleset, self._graph, self._meter = ruleset, graph, work.meter
+        if not (ruleset.is_built_in or work.meter.may_compile):
+            raise OverBudget("a user's functions may be slow, and quick work never calls them")
+        self.ruleset, self._graph, self._meter = ruleset, graph, work.meter
         self.has_sums = "parts" in ruleset.namespace
         self.traits: dict[int, int] = {-play.ZERO: _OF_ZERO}
         # The node of each option, by its terms; and of each part.
@@ -163,17 +201,18 @@ class _Walk:
         self._nodes: dict[Value, int] = {}
         self._sums: dict[tuple[int, ...], int] = {}
         self._parts = work.memo(ruleset.parts)
+        self.widest = 1  # the most parts in an option
         # For normal and misère play, and for each player, whether they win a position moving first.
-        tables: list[dict[Value, Any]] = [{}, {}, {}, {}]
-        self._wins = [
-            tables[i : i + 1] * 2 if ruleset.is_impartial else tables[i : i + 2] for i in (0, 2)
+        self.wins: list[list[dict[Value, Any]]] = [
+            [{}] * 2 if ruleset.is_impartial else [{}, {}] for _ in range(2)
         ]
+        self.races, self.searches = (_Race(), _Race()), dict[bool, "Search"]()
 
     def node(self, terms: Terms) -> int:
         """Return the node of a sum of positions, after adding all their followers to the graph."""
         if (found := self._options.get(terms)) is not None:
             return found
-        ruleset, nodes, options, parts = self._ruleset, self._nodes, self._options, self._parts
+        ruleset, nodes, options, parts = self.ruleset, self._nodes, self._options, self._parts
         # Each frame has a part, its options for each player, and the parts that those still need.
         stack: list[tuple[Value, list[Terms], list[Terms], Iterator[Value]]] = []
 
@@ -212,6 +251,7 @@ class _Walk:
             return nodes[0]
         if (total := self._sums.get(key := tuple(sorted(nodes)))) is None:
             total = self._sums[key] = self._graph.sum(key)
+            self.widest = max(self.widest, len(key))
             traits = _OF_ZERO - _HAS_NO_SUM if nodes else _OF_ZERO
             for node in nodes:
                 traits &= self.traits[node]
@@ -232,67 +272,95 @@ class _Walk:
         self.traits[node] = traits
         return node
 
-    def wins_first(self, position: Value, side: int, is_misere: bool) -> bool | None:
-        """Whether this player wins moving first, by search. None once an option is a sum."""
-        if (known := self._wins[is_misere][side].get(position)) is not None:
-            return known  # type: ignore[no-any-return]
-        with self._ruleset.running():
-            return self._search(position, side, is_misere)
+    def search(self, family: Iterable[Value], sides: Sequence[int], is_misere: bool) -> bool:
+        """Fill in `wins` for some positions and players. False once an option is a sum.
 
-    def _search(self, position: Value, side: int, is_misere: bool) -> bool | None:
-        """Search with the file's own functions. Only after a fault are they asked with care."""
-        ruleset, tables = self._ruleset, self._wins[is_misere]
+        The file's own functions are called unchecked. Only after a fault are they asked with care.
+        """
+        ruleset, tables = self.ruleset, self.wins[is_misere]
         functions = ruleset.function(LEFT), ruleset.function(RIGHT)
-        normalize, kind = ruleset.namespace.get("normalize"), type(position)
-        mine, theirs, count = tables[side], tables[1 - side], 0
+        normalize = ruleset.namespace.get("normalize")
         stack: list[tuple[Value, Iterator[Value]]] = []
+        position, side, count = None, LEFT, 0
         try:
-            options = iter(ruleset.options(position, side) and functions[side](position))
-            mine[position], wins = _OPEN, is_misere
-            while True:
-                for after in options:
-                    if (reply := theirs.get(after)) is None and normalize:
-                        reply = theirs.get(after := normalize(after))
-                    if reply is True:
-                        wins = False
-                    elif reply is False:
-                        wins = True
-                        break
-                    elif reply is None and (type(after) is kind or is_position(after)):
-                        stack.append((position, options))
-                        position, side, mine, theirs = after, 1 - side, theirs, mine
-                        mine[position], wins = _OPEN, is_misere
-                        if type(found := functions[side](position)) is str:
-                            raise TypeError
-                        options = iter(found)
-                        if (count := count + 1) % _POSITIONS_A_TICK == 0:
-                            self._meter.spend(2 * _POSITIONS_A_TICK)
-                        wins = None  # type: ignore[assignment]
-                        break
-                    else:
-                        raise TypeError
-                if wins is None:
-                    wins = is_misere
-                    continue
-                # The position is decided. A loss decides the one before it, too.
-                while True:
-                    mine[position] = wins
-                    if not stack:
-                        self._meter.spend(count % _POSITIONS_A_TICK)
-                        return wins
-                    (position, options), side, mine, theirs = stack.pop(), 1 - side, theirs, mine
-                    if not (wins := not wins):
-                        break
+            with ruleset.running():
+                for position, side in product(family, sides):
+                    mine, theirs, kind = tables[side], tables[1 - side], type(position)
+                    is_new = position not in mine
+                    while is_new or stack:
+                        if is_new:
+                            mine[position], wins, is_new = _OPEN, is_misere, False
+                            if type(found := functions[side](position)) is str:
+                                raise TypeError
+                            options = iter(found)
+                            if not (count := count + 1) % _POSITIONS_A_TICK:
+                                self._meter.spend(2 * _POSITIONS_A_TICK)
+                        else:
+                            position, options = stack.pop()
+                            side, mine, theirs = 1 - side, theirs, mine
+                            if wins := not wins:
+                                mine[position] = True
+                                continue
+                        for after in options:
+                            if (reply := theirs.get(after)) is None and normalize:
+                                reply = theirs.get(after := normalize(after))
+                            if reply is True:
+                                wins = False
+                            elif reply is False:
+                                mine[position] = wins = True
+                                break
+                            elif reply is None and (type(after) is kind or is_position(after)):
+                                stack.append((position, options))
+                                position, side, mine, theirs = after, 1 - side, theirs, mine
+                                is_new = True
+                                break
+                            else:
+                                raise TypeError
+                        else:
+                            mine[position] = wins
         except BaseException as error:
-            for each, _ in (*stack, (position, None)):
-                for table in tables:
-                    if table.get(each) == _OPEN:
-                        del table[each]
-            if isinstance(error, Interrupted):
-                raise ruleset.fault(error, ruleset.mover(side), position) from None
+            for each, table in product([position, *(frame[0] for frame in stack)], tables):
+                if table.get(each) == _OPEN:
+                    del table[each]
+            if isinstance(error, Endless) and isinstance(error.__context__, Interrupted):
+                raise ruleset.fault(error.__context__, ruleset.mover(side), position) from None
             if isinstance(error, OverBudget | MemoryError | KeyboardInterrupt):
                 raise
-        # A sum, a cycle or a fault: the graph takes the first, and names the others.
-        ruleset.options(position, side)
-        self.has_sums = True
-        return None
+            # A sum, a cycle or a fault: the graph takes the first, and names the others.
+            Position(ruleset, (position,)).moves(side)
+            self.has_sums = True
+            return False
+        self._meter.spend(2 * (count % _POSITIONS_A_TICK))
+        return True
+
+
+class _Race:
+    """Two ways to the same answers, which take turns. Either may be far slower than the other.
+
+    Each keeps its progress when it is stopped. The one that answered last gets most of the time.
+    """
+
+    def __init__(self) -> None:
+        # The second loads a kernel, which a quick answer should not wait for.
+        self._spent, self._favourite = [0.0, _LEAST_TURN], 0
+
+    def run(self, ways: Sequence[Callable[[], bool]]) -> bool:
+        """Return the answer that is found first."""
+        spent = self._spent
+        while True:
+            owed = [each * (1 if i == self._favourite else _SHARE) for i, each in enumerate(spent)]
+            way, start = int(owed[1] < owed[0]), now()
+            try:
+                with budget(min(max(_LEAST_TURN, spent[way] / 4), remaining()), start):
+                    found = ways[way]()
+            except OutOfMemory:
+                if spent[1 - way] == math.inf:
+                    raise
+                spent[way] = math.inf
+            except OverBudget:
+                tick()
+            else:
+                self._favourite = way
+                return found
+            finally:
+                spent[way] += now() - start

@@ -20,6 +20,7 @@ from kb.misere.forms.expression import Expression
 from kb.misere.forms.form import LEFT, RIGHT, SIDES, ZERO, Form
 from kb.misere.forms.normal import Normal
 from kb.misere.forms.tipping import Tipping
+from kb.misere.quotients.heaps import Heaps
 from kb.misere.universes.names import PFreePart, universe_named
 from kb.misere.universes.standard import UNIVERSES
 from kb.misere.universes.universe import Universe
@@ -118,6 +119,8 @@ def small_form(expression: Expression) -> Form | None:
 
 def stored(store: Store, question: Question) -> FormAnswer | None:
     """Return the answer from the tables, or None if misere_forms lacks the form."""
+    if not question.extra and (heaps := Heaps.of(question.form)):
+        return heaps.stored(store, question.form.name)
     if question.only_outcome:
         return None
     if question.extra or (g := small_form(question.form)) is None or g.has_tombstone:
@@ -161,6 +164,10 @@ def _modulo_each(g: Form) -> dict[str, Sequence[Any]]:
 def compute(question: Question, seconds: float) -> FormAnswer:
     """Compute as many fields of the answer as the budget allows, the outcome first."""
     with budget(seconds, now()):
+        if seconds and not question.extra and (heaps := Heaps.of(question.form)):
+            with budget(seconds * 3 / 4, now()):
+                if answer := heaps.computed(question.form.name):
+                    return answer
         if question.only_outcome:
             return _by_search(question, 1)
         is_quick = question.form.is_written_out

@@ -9,15 +9,17 @@ import shutil
 import zipfile
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypeVar, cast
 
+from kb import citation
 from kb.core import resources
 from kb.core.errors import BadInput, NotBuilt, SqlError
 from kb.core.version import __version__
 from kb.own_results import OwnResult, OwnResults
 from kb.query.execution import BoundQuery
-from kb.query.export import duckdb_copy
+from kb.query.export import duckdb_copy, rules
 from kb.query.functions import answer_function
 from kb.query.jobs import QueryContext
 from kb.query.query import Numeral, Query, Written
@@ -26,7 +28,6 @@ from kb.store.datasets import Coverage, Store
 from kb.store.folder import SOLVES, link_file
 from kb.store.quoting import literal
 from kb.text import jsontext
-from kb.text.latex import escaped
 from kb.text.messages import counted
 from kb.text.spreadsheet import as_text
 
@@ -63,11 +64,7 @@ def trimmed_copy(
 
     def digest(results: Sequence[OwnResult]) -> object:
         lay_out([each._replace(certificate=None) for each in results])
-        with context.sandbox(folder=copy).bind(query) as whole:
-            bound = whole.repeatable()
-            row = ", ".join(f"CAST({cell} AS VARCHAR)" for cell, _ in bound.cells)
-            summed = f"SELECT count(*), sum(hash(to_json([{row}]))) FROM {bound.source}"
-            return bound.columns, bound.execute(summed).fetchall()
+        return _digest(context, query, copy)
 
     def gives_the_rows(results: Sequence[OwnResult]) -> bool:
         try:
@@ -90,6 +87,15 @@ def trimmed_copy(
         needed = taken + fewest(rest, lambda some: gives_the_rows(taken + some))
     lay_out(needed)
     return sorted(needed, key=lambda each: each.file)
+
+
+def _digest(context: QueryContext, query: Query, folder: Path) -> object:
+    """Return a hash of the rows that a query gives in a knowledge base, whatever their order."""
+    with context.sandbox(folder=folder).bind(query) as whole:
+        bound = whole.repeatable()
+        row = ", ".join(f"CAST({cell} AS VARCHAR)" for cell, _ in bound.cells)
+        summed = f"SELECT count(*), sum(hash(to_json([{row}]))) FROM {bound.source}"
+        return bound.columns, bound.execute(summed).fetchall()
 
 
 def _named(context: QueryContext, query: Query, copy: Path, results: list[OwnResult]) -> set[str]:
@@ -161,13 +167,18 @@ def needs(text: str, tables: Collection[str]) -> Needs:
 
 
 def write(context: QueryContext, query: Query, path: Path) -> Written:
-    """Write a bundle of a query. Of the user's own results it holds those that its rows rest on."""
+    """Write a bundle of a query. Of the user's results and rulesets it holds those it needs."""
     with context.sandbox().bind(query) as bound:
         needed = needs(bound.text, bound.tables)
     (folder := path.parent / "bundle").mkdir()
     source, results = context.store.folder, []
     if needed.own:
         results = trimmed_copy(context, query, needed.own, source := path.parent / "trimmed")
+    rows_in = partial(_digest, context, query)
+    source, files = rules.needed(source, path.parent / "trials", needed.datasets, rows_in)
+    for name, text in files.items():
+        (folder / rules.FOLDER).mkdir(exist_ok=True)
+        (folder / rules.FOLDER / f"{name}.py").write_bytes(text.encode())
     with context.sandbox(folder=source).bind(query) as bound:
         context.notify(bound.coverage)
         if results:
@@ -185,6 +196,7 @@ def _write_files(
         "query.sql": f"{bound.query.text.strip()}\n",
         "columns.csv": _definitions(bound, tables),
         "citation.bib": _citation(tables, sha256(folder / "data.csv")),
+        "LICENSE.txt": citation.terms(set(re.findall(r"\w+", bound.query.text.lower()))),
         **({"README.txt": _readme(results)} if results else {}),
     }
     for name, text in texts.items():
@@ -289,14 +301,7 @@ def _definitions(bound: BoundQuery, tables: list[Coverage]) -> str:
 def _citation(tables: list[Coverage], digest: str) -> str:
     read = [f"{each.table_name} (fingerprint {each.fingerprint})" for each in tables]
     note = f"Query over {', '.join(read)}. " if read else ""
-    fields = {
-        "key": "cgtkb",
-        "title": "{cgtkb}: a knowledge base of combinatorial games",
-        "howpublished": f"Software, version {__version__}",
-        "note": escaped(f"{note}SHA-256 of data.csv: {digest}"),
-    }
-    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
-    return f"@misc{{cgtkb-{digest[:8]},\n{lines}}}\n"
+    return citation.bibtex(f"cgtkb-{digest[:8]}", f"{note}SHA-256 of data.csv: {digest}")
 
 
 def _manifest(

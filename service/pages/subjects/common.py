@@ -19,7 +19,7 @@ from service.pages.rendering import render
 _BUDGETS = (10, 60)
 
 
-def introduction(backend: Backend, route: str) -> Response:
+def introduction(backend: Backend, route: str, **more: object) -> Response:
     """The page of a game itself: its rules, examples, saved queries and tables."""
     game, subject = GAMES[route], SUBJECT_OF_GAME[route]
     tables = overview(backend.store, subject.readable).tables
@@ -30,6 +30,8 @@ def introduction(backend: Backend, route: str) -> Response:
     ]
     return render(
         [f"subjects/{route}_introduction.html", "subjects/introduction.html"],
+        200,
+        **more,
         game=game,
         subject=subject,
         tables=[each for each in tables if GAME_OF_TABLE[each.table_name] is game],

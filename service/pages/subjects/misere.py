@@ -1,4 +1,4 @@
-"""The pages of misère forms: one for each lookup, and one for each open problem."""
+"""The pages of misère forms: one for each lookup, and the list of rulesets."""
 
 from __future__ import annotations
 
@@ -9,22 +9,22 @@ from functools import partial
 
 from flask import Response
 
-from kb.core.errors import BadInput, NotBuilt, NotFound, OverBudget, TooLarge, quoted
+from kb.core.errors import BadInput, OverBudget, TooLarge, quoted
 from kb.drawing.picture import Picture
-from kb.misere import figures, reports
+from kb.misere import figures, grids, reports
 from kb.misere.answers import FormAnswer
 from kb.misere.lookups.group import GROUP_UNIVERSES
+from kb.misere.lookups.rulesets import listing
 from kb.misere.problems.goldilocks import SEARCHED_EDGES
 from kb.misere.subject import COMPARE, FORM, GROUP, SET, SUM, UNIVERSE
 from kb.misere.universes.standard import UNIVERSES
 from kb.query import jobs
 from kb.query.browse import object_query
-from kb.query.saved import queries
 from kb.text.messages import short
 from service.backend import Backend
 from service.http import arguments
 from service.pages.addresses import LONGEST_LINK, Address, insist_on, keeping, page_of
-from service.pages.cells import Result
+from service.pages.problems import problems
 from service.pages.rendering import download, render, wants_file
 from service.pages.subjects import common
 from service.pages.subjects.play import play
@@ -77,6 +77,8 @@ class FormInPlay:
 
     @property
     def rule(self) -> str:
+        if self.answer.rules:
+            return "Left and Right move in turn. A player who cannot move wins."
         return (
             "Left and Right move in turn, each to one of their own options. A player who has none, "
             "or who has a tombstone, wins."
@@ -119,16 +121,6 @@ class FormInPlay:
 _LONGEST_CANONICAL = 2_000
 _TERMS = {"M": "full-universe", "B": "blocking", "E": "dead-ending", "D1": "d1", "D": "dicot"}
 
-# The saved queries that each open problem's page shows.
-PROBLEMS = {
-    "5.1": ("cannot-join-blocking",),
-    "5.2": ("no-clash-found",),
-    "5.3": ("group-bounds", "value-counts"),
-    "5.4": ("extensions-by-edges",),
-    "5.5": ("goldilocks-universes",),
-}
-_ROWS_SHOWN = 15
-
 
 def _address(label: str) -> str | None:
     """Return the address of a form's page, unless its label is abridged or too long."""
@@ -146,7 +138,7 @@ def form(backend: Backend) -> Response:
     """Serve the page of a form, or the introduction if none is given."""
     given = arguments.read()
     if "form" not in given:
-        return common.introduction(backend, "misere")
+        return common.introduction(backend, "misere", problems=problems().values())
     question, seconds = FORM.question({**given, "only": ""}), common.seconds(backend, given)
     expression = question.form
     universe = {"universe": question.universe.name} if question.universe else {}
@@ -159,7 +151,12 @@ def form(backend: Backend) -> Response:
     here = address.but(budget=common.own_budget(given))
     position = FormInPlay(backend, here, answer, turn_in(given), seconds)
     game = play(position, given, players=(position.turn.title(), _OTHER[position.turn].title()))
+    board, on_board = None, set[str]()
+    with suppress(BadInput):
+        moves = position.moves if position.is_playable and not wants_file(given) else {}
+        board, on_board = grids.board(expression.name or "0", moves, game.move)
     pictures = {
+        "board": board,
         "tree": figures.tree(tree, name, _address) if tree else None,
         "strip": _strip(answer, name),
     }
@@ -173,6 +170,7 @@ def form(backend: Backend) -> Response:
         found.append(tried("misere_forms", edges=answer.edges, form=tree.label))
     if answer.position:
         found.append(tried("misere_rulesets", position=answer.position))
+        found.append(tried("ruleset_positions", position=answer.position))
     return render(
         "subjects/misere.html",
         answer=answer,
@@ -182,6 +180,7 @@ def form(backend: Backend) -> Response:
         game=game,
         tree=tree,
         pictures=pictures,
+        on_board=on_board,
         universes=UNIVERSES,
         terms=_TERMS,
         finding=object_query.first_held(*found) if found else None,
@@ -215,11 +214,12 @@ def _page(backend: Backend, name: str, given: dict[str, str], **context: object)
 def sum_(backend: Backend) -> Response:
     """Serve the page of a sum."""
     given = arguments.read() or SUM.example
-    answer = backend.answer(SUM, SUM.question(given), common.seconds(backend, given))
-    found = None
+    question = SUM.question(given)
+    answer, found = backend.answer(SUM, question, common.seconds(backend, given)), None
     if answer.g and answer.h:
         g, h = _spelling(answer.g.form, given["g"]), _spelling(answer.h.form, given["h"])
-        insist_on(Address("/misere/sum", {"g": g, "h": h}), arguments.read())
+        key = {"g": question[0].name or g, "h": question[1].name or h}
+        insist_on(Address("/misere/sum", key), arguments.read())
         found = object_query.first_held(
             *(
                 object_query.tried(backend.store, table, g=first, h=second)
@@ -233,10 +233,12 @@ def sum_(backend: Backend) -> Response:
 def compare(backend: Backend) -> Response:
     """Serve the page of a comparison modulo a universe."""
     given = arguments.read() or COMPARE.example
-    answer = backend.answer(COMPARE, COMPARE.question(given), common.seconds(backend, given))
+    question = COMPARE.question(given)
+    answer = backend.answer(COMPARE, question, common.seconds(backend, given))
     g, h = _spelling(answer.g, given["g"]), _spelling(answer.h, given["h"])
     key = {"g": g, "h": h, "universe": answer.universe}
-    insist_on(Address("/misere/compare", key), arguments.read())
+    named = key | {"g": question.g.name or g, "h": question.h.name or h}
+    insist_on(Address("/misere/compare", named), arguments.read())
     found = object_query.tried(backend.store, "misere_order", **key)
     return _page(backend, "compare", given, answer=answer, finding=found)
 
@@ -276,14 +278,6 @@ def universe(backend: Backend) -> Response:
     return _page(backend, "universe", given, answer=answer, finding=found, **context)
 
 
-def problem(backend: Backend, number: str) -> Response:
-    """Serve the page of an open problem, with the first rows of its queries."""
-    if number not in PROBLEMS:
-        raise NotFound(f"there is no open problem {quoted(number)}; they are 5.1 to 5.5")
-    shown: list[tuple[queries.SavedQuery, Result | None, NotBuilt | None]] = []
-    for saved in map(queries.named, PROBLEMS[number]):
-        try:
-            shown.append((saved, Result.of(backend.page(saved.query(()), _ROWS_SHOWN)), None))
-        except NotBuilt as error:
-            shown.append((saved, None, error))
-    return render("subjects/misere_problem.html", number=number, numbers=PROBLEMS, shown=shown)
+def rulesets(backend: Backend) -> Response:
+    """Serve the list of rulesets."""
+    return render("subjects/misere_rulesets.html", rulesets=listing(backend.store).rulesets)

@@ -3,10 +3,12 @@ import pickle
 import signal
 from dataclasses import replace
 
+from kb import rulesets
 from kb.core.progress import reporting
 from kb.store.datasets import Store
 from loaders.groups import with_catalogue
 from loaders.loader import loader_for
+from loaders.rulesets import tabulating
 from loaders.runner.build import build
 
 
@@ -56,3 +58,13 @@ def test_the_command_sends_its_shards_and_says_what_it_could_not(dask, address, 
     assert (done.returncode, "one computation, which ran here" in done.stderr) == (0, True)
     assert executed() - before >= 7
     assert coverage(tmp_path, "enders")[0].row_count == 10
+
+
+def test_a_users_ruleset_is_tabulated_on_workers_that_lack_its_file(cluster, tmp_path):
+    (path := tmp_path / "heap.py").write_text("def moves(n): return range(n)")
+    with rulesets.only([]):
+        rulesets.load(path)
+        path.unlink()
+        build(tmp_path / "there", *tabulating("heap", 6), cluster=cluster)
+        build(tmp_path / "here", *tabulating("heap", 6), workers=1)
+    assert coverage(tmp_path / "there", "rulesets") == coverage(tmp_path / "here", "rulesets")

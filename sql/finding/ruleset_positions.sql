@@ -1,0 +1,3 @@
+SELECT *
+FROM ruleset_positions
+WHERE position = $position

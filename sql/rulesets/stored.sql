@@ -1,0 +1,1 @@
+SELECT ruleset, source FROM rulesets WHERE source IS NOT NULL
