@@ -39,7 +39,7 @@ def _rows(shard: Shard) -> Mapping[str, "pa.Table"]:
 
     ruleset = tables.game(shard.name)
     with capped(_MEGABYTES), suppress(OverBudget):
-        solver = solving.Solver(ruleset.name)
+        solver = solving.Solver(ruleset, ruleset.name)
         for heap in solver.sizes(ruleset, _MOST_CANDIDATES):
             if heap == _LAST_HEAP or solver.search.order > _LARGE_ORDER:
                 break

@@ -24,7 +24,7 @@ def board_forms(*sides: int) -> tuple[Game, dict[int, list[Sum]]]:
     >>> len(board_forms(4)[0].options)
     127
     """
-    found, forms = Game(), {}
+    found, forms = Game(is_impartial=True), {}
     for n in sides:
         lines = [grid.mask(line) for line in grid.lines(n)]
         squares = [1 << place for place in range(n * n)]

@@ -24,17 +24,18 @@ def add(*sums: Iterable[int]) -> Sum:
 class Game:
     """Components, each with a set of Left options and one of Right options, sums of earlier ones.
 
-    Components with the same options are one, and impartial ones are simplified by Conway's rule.
+    Components with the same options are one. In an impartial game they are also simplified by
+    Conway's rule, which does not hold beside a partizan position: there {*|*} is not 0.
 
-    >>> game = Game()
+    >>> game = Game(is_impartial=True)
     >>> one = game.component([()])
     >>> game.component([one]), game.component([(), one]), game.outcome(add(one, one))
     ((), (1,), 'N')
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_impartial: bool) -> None:
         self.options: list[Options] = []
-        self.is_impartial = True
+        self.is_impartial = is_impartial
         self.memory = Memory(current_cap(DEFAULT_BYTES))
         self._sums: dict[Options, Sum] = {(frozenset(), frozenset()): ()}
         self._wins: dict[tuple[Sum, int], bool] = {}
@@ -44,7 +45,6 @@ class Game:
         lefts = frozenset(left)
         options = lefts, lefts if right is None else frozenset(right)
         if (found := self._sums.get(options)) is None:
-            self.is_impartial &= options[LEFT] == options[RIGHT]
             if not self.is_impartial or (found := self._simpler(lefts)) is None:
                 found = (len(self.options),)
                 self.options.append(options)
@@ -68,9 +68,8 @@ class Game:
 
     def copy(self) -> "Game":
         """Return the same components, with nothing played yet, under the current memory cap."""
-        game = Game()
-        game.options, game.is_impartial = list(self.options), self.is_impartial
-        game._sums = dict(self._sums)
+        game = Game(is_impartial=self.is_impartial)
+        game.options, game._sums = list(self.options), dict(self._sums)
         return game
 
     def by_birthday(self) -> list[int]:
@@ -82,7 +81,7 @@ class Game:
 
     def only(self, components: Iterable[int]) -> tuple["Game", dict[Sum, Sum]]:
         """Return a game of some components, each after its options, and what each has become."""
-        game = Game()
+        game = Game(is_impartial=self.is_impartial)
         new: dict[Sum, Sum] = {(): ()}
         for k in components:
             sides = ([add(*(new[j,] for j in x)) for x in side] for side in self.options[k])

@@ -74,7 +74,7 @@ class _Candidate:
 class Search:
     """The search for the quotient of a game, which may gain components as it goes.
 
-    >>> game = Game()
+    >>> game = Game(is_impartial=True)
     >>> heap = game.component([(), game.component([()])])
     >>> search = Search(game)
     >>> search.prove()
@@ -88,7 +88,7 @@ class Search:
         self._proved = _Candidate(np.zeros((1, 0), np.int32), one, one, np.full(1, 3, np.uint8))
         self._failed: tuple[_Candidate, Copies] | None = None
         self._firsts, self._starts, self._terms = array("i", [0]), array("i", [0]), array("i")
-        self._sides = 1
+        self._sides = 1 if game.is_impartial else 2
 
     @property
     def components(self) -> int:
@@ -154,9 +154,7 @@ class Search:
     def _with_next_component(self) -> _Candidate:
         proved, k = self._proved, self.components
         if len(self._firsts) == 2 * k + 1:
-            left, right = self.game.options[k]
-            self._sides = max(self._sides, 1 + (left != right))
-            for options in left, right:
+            for options in self.game.options[k]:
                 for option in options:
                     self._terms.extend(option)
                     self._starts.append(len(self._terms))

@@ -33,7 +33,7 @@ def trials(game: Game) -> Iterator[Trial]:
 
     A context is a sum of up to that many generators of the trial before, and of any one component.
 
-    >>> game = Game()
+    >>> game = Game(is_impartial=False)
     >>> game.component([()], []), game.component([], [()])
     ((0,), (1,))
     >>> [(len(each.outcomes), each.relations) for each in trials(game)][-1]

@@ -61,7 +61,7 @@ class Heaps(NamedTuple):
 
     def computed(self, position: str | None) -> FormAnswer | None:
         """Return the answer from a quotient that is found within the current budget, if one is."""
-        solver = solving.Solver(self.ruleset.name, max(self.sizes))
+        solver = solving.Solver(self.ruleset, self.ruleset.name, max(self.sizes))
         return self._answer(solver.of_ruleset(self.ruleset), position)
 
     def _answer(self, found: QuotientAnswer, position: str | None) -> FormAnswer | None:

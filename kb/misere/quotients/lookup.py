@@ -74,7 +74,7 @@ def compute(store: Store, question: Question, seconds: float) -> QuotientAnswer:
             if isinstance(question.source, Expression):
                 with Workspace() as work:
                     source = question.source.forms(work)
-                answer = solving.Solver(question.of).of_forms(source)
+                answer = solving.Solver(source, question.of).of_forms()
             else:
                 source = question.source
                 answer = _of_ruleset(store, question, source)
@@ -95,7 +95,7 @@ def _of_ruleset(store: Store, question: Question, ruleset: rulesets.Ruleset) -> 
     """Return the stored answer or the search's, whichever goes further."""
     if answer := stored(store, question._replace(check=False)):
         return answer
-    answer = solving.Solver(question.of, question.up_to).of_ruleset(ruleset)
+    answer = solving.Solver(ruleset, question.of, question.up_to).of_ruleset(ruleset)
     if not answer.proved and (found := tables.find(store, ruleset)):
         last = found.proved_up_to or 0
         if (answer.proved_up_to or 0) < last < (question.up_to or GREATEST_SIZE):

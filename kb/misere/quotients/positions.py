@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING
 
@@ -23,24 +23,23 @@ _BYTES_PER_OPTION = 400
 
 
 class Positions:
-    """Positions by their labels, closed under options.
+    """Positions by their labels, closed under options: some forms, or none yet of a ruleset.
 
     `moves` has each one's Left and Right options as the rules give them, and `parts` the terms of
     each that was asked for. `sums` has every one of either kind as a sum in `game`.
     """
 
-    def __init__(self) -> None:
-        self.game = Game()
+    def __init__(self, source: Ruleset | Sequence[Form]) -> None:
+        forms = subpositions(source) if isinstance(source, Sequence) else []
+        is_impartial = all(g.left == g.right for g in forms)
+        self.game = Game(is_impartial=getattr(source, "is_impartial", is_impartial))
         self.moves: dict[str, list[list[Terms]]] = {}
         self.parts: dict[str, Terms] = {}
         self.sums: dict[str, Sum] = {}
         self._terms: dict[Value, Terms] = {}
         self._positions: dict[str, Value] = {}
         self._options = 0
-
-    def add_forms(self, forms: Iterable[Form]) -> None:
-        """Add some forms and their subpositions."""
-        ordered = sorted(subpositions(list(forms)), key=lambda g: (g.birthday, g.edges))
+        ordered = sorted(forms, key=lambda g: (g.birthday, g.edges))
         labels = {g: printing.text(g) for g in ordered}
         for g in ordered:
             if g.has_tombstone:

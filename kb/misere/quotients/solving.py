@@ -52,11 +52,11 @@ def periodicity(values: Sequence[object], code: str) -> tuple[int, int] | None:
 class Solver:
     """The search for one quotient. What it has proved survives the end of its budget."""
 
-    def __init__(self, of: str, up_to: int | None = None) -> None:
+    def __init__(self, source: Ruleset | Sequence[Form], of: str, up_to: int | None = None) -> None:
         with CLOCK.paused():
             from kb.quotients.search import Search
 
-        self.positions = Positions()
+        self.positions = Positions(source)
         self.search = Search(self.positions.game)
         self._proved = copy(self.search)
         self._labels: list[str] = []
@@ -104,9 +104,8 @@ class Solver:
             return self._tried(answer, f"the positions up to size {size}")
         return answer
 
-    def of_forms(self, forms: Sequence[Form]) -> QuotientAnswer:
+    def of_forms(self) -> QuotientAnswer:
         """Return the quotient of some forms, or a guess at it."""
-        self.positions.add_forms(forms)
         try:
             with budget(remaining() * 0.4, now()):
                 self.search.prove()
@@ -199,10 +198,8 @@ def continued(answer: QuotientAnswer, ruleset: Ruleset) -> QuotientAnswer:
 
 def check(answer: QuotientAnswer, source: Ruleset | Sequence[Form]) -> None:
     """Raise NotProved unless the plain checker accepts a proved answer, from the rules afresh."""
-    positions, values, code = Positions(), answer.values or {}, None
-    if isinstance(source, Sequence):
-        positions.add_forms(source)
-    else:
+    positions, values, code = Positions(source), answer.values or {}, None
+    if not isinstance(source, Sequence):
         code = source.octal_code
         for size in range(1, (answer.proved_up_to or 0) + 1):
             positions.add_size(source, size)
