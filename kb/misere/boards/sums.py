@@ -86,7 +86,7 @@ def _slot(index: _Halves, pool: _Halves, state: int) -> int:
 def _reindex(old: _Halves, new: _Halves, pool: _Halves) -> None:
     for state in old:
         if state:
-            new[_slot(new, pool, np.int64(state))] = state
+            new[_slot(new, pool, int(np.int64(state)))] = state
 
 
 @kernel
