@@ -15,6 +15,7 @@ _DEEPEST, _MOST_DIGITS = 3, 400
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]*")
 _BARE = re.compile(r"[^\s,()\"'{}\[\]\\$]+")
+_PLAIN = re.compile(r"[\w./|#-]+(,[\w./|#-]+)*")
 _UNWRITABLE = re.compile(r'["\x00-\x1f]')
 _TOKEN = re.compile(r"""\s*+(?:"([^"]*+)"|'([^']*+)'|([(),])|([^(),"]++))\s*+""")
 _SIZE = re.compile(r"([0-9]{1,9})[,x×]([0-9]{1,9})")
@@ -51,8 +52,8 @@ def read(text: str) -> Value:
     >>> [read(each) for each in ("7", "3, 4", "LRG", '"10"', "5,", '(),"a b"', "0.77, 010")]
     [7, (3, 4), 'LRG', '10', (5,), ((), 'a b'), ('0.77', '010')]
     """
-    if _BARE.fullmatch(text) and is_position(text):
-        return _atom(text)
+    if _PLAIN.fullmatch(text):
+        return tuple(map(_atom, text.split(","))) if "," in text else _atom(text)
     text = "/".join(filter(None, map(str.strip, re.sub(r",\s+", ", ", text).splitlines())))
     # For each open bracket, its entries so far, with None for each comma.
     stack: list[list[Value]] = [[]]
@@ -67,6 +68,11 @@ def read(text: str) -> Value:
             entries = stack.pop()
             stack[-1].append(_joined(entries, text) if entries else ())
         elif bare is not None:
+            if len(bare.split()) > 1:
+                raise BadInput(
+                    f"{quoted(bare)} could be one text or several entries; put it in quotation "
+                    "marks, or put commas between the entries"
+                )
             stack[-1].append(_atom(bare.strip()))
         else:
             stack[-1].append(single if double is None else double)
@@ -77,11 +83,6 @@ def read(text: str) -> Value:
 
 
 def _atom(text: str) -> Value:
-    if re.search(r"\s", text):
-        raise BadInput(
-            f"{quoted(text)} could be one text or several entries; put it in quotation marks, or "
-            "put commas between the entries"
-        )
     if not _INTEGER.fullmatch(text):
         return text
     if len(text) > _MOST_DIGITS:

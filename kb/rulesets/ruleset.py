@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from kb.core.budget import Interrupted, interrupting, tick
-from kb.core.errors import BadInput, Error, OverBudget, quoted
+from kb.core.errors import BadInput, Error, OutOfMemory, OverBudget, quoted
 from kb.rulesets import notation
 from kb.rulesets.notation import Value
 
@@ -107,18 +107,29 @@ class Ruleset:
 
     def options(self, position: Value, side: int) -> list[Terms]:
         """Return a player's options, each as the positions whose sum it is."""
-        found = self._listed(name := self.mover(side), position)
+        found = self.listed(name := self.mover(side), position)
         options = [tuple(each) if isinstance(each, list) else (each,) for each in found]
         if not self.is_built_in:
             for terms in options:
                 self._check(terms, name, position)
         return options
 
+    def listed(self, function: str, *arguments: Value) -> list[Any]:
+        """Return what one of the file's functions returns or yields. No entry is checked."""
+        try:
+            if type(found := self.namespace[function](*arguments)) is list:
+                return found
+            if isinstance(found, Iterable) and not isinstance(found, str):
+                return list(found)
+        except (Exception, SystemExit, Interrupted) as error:
+            raise self.fault(error, function, arguments[-1]) from None
+        raise self._wrong(function, arguments[-1], found, "it must return a list, or yield")
+
     def parts(self, position: Value) -> Terms:
         """Return the normalised positions whose sum this one is. A part is not split again."""
         parts: Terms = (position,)
         if "parts" in self.namespace:
-            parts = self._check(tuple(self._listed("parts", position)), "parts", position)
+            parts = self._check(tuple(self.listed("parts", position)), "parts", position)
         if "normalize" in self.namespace:
             parts = tuple([self._call("normalize", part) for part in parts])
             self._check(parts, "normalize", position)
@@ -132,7 +143,7 @@ class Ruleset:
         if self.is_built_in and wanted > len(self.arguments):
             raise BadInput(f"{self.stem} is a family of games; name one, as in octal(0.123)")
         with self.running():
-            found = tuple(self._listed("positions", *self.arguments, size))
+            found = tuple(self.listed("positions", *self.arguments, size))
         return list(dict.fromkeys(self._check(found, "positions", size)))
 
     def read(self, text: str) -> Value:
@@ -168,6 +179,8 @@ class Ruleset:
 
     def fault(self, error: BaseException, function: str | None, position: Value) -> Error:
         """Return the error to show for one that the file's code raised, with its line."""
+        if isinstance(error, MemoryError):
+            return OutOfMemory("the memory ran out")
         frames = traceback.extract_tb(error.__traceback__)
         lines = [each for each in frames if each.filename in self._files]
         where = self._where(function or (lines[0].name if lines else "a function"), position)
@@ -200,22 +213,11 @@ class Ruleset:
             return f"positions({position}) of {self.stem}"
         return f"{function}, on {self.label(position)}"
 
-    def _call(self, function: str, *arguments: Value, is_listed: bool = False) -> Any:
+    def _call(self, function: str, position: Value) -> Any:
         try:
-            found = self.namespace[function](*arguments)
-            if is_listed and isinstance(found, Iterable) and not isinstance(found, str):
-                return list(found)
-        except (MemoryError, KeyboardInterrupt):
-            raise
-        except BaseException as error:
-            raise self.fault(error, function, arguments[-1]) from None
-        return found
-
-    def _listed(self, function: str, *arguments: Value) -> list[Any]:
-        found = self._call(function, *arguments, is_listed=True)
-        if not isinstance(found, list):
-            raise self._wrong(function, arguments[-1], found, "it must return a list, or yield")
-        return found
+            return self.namespace[function](position)
+        except (Exception, SystemExit, Interrupted) as error:
+            raise self.fault(error, function, position) from None
 
     def _check(self, terms: Terms, function: str, position: Value) -> Terms:
         for term in terms:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
+from kb import rulesets
 from kb.core import resources
 from kb.core.errors import BadInput, Error, TooLarge, quoted
 from kb.core.limits import NESTING, TEXT_BYTES, check_text
@@ -30,6 +30,8 @@ from kb.misere.forms.expression import (
 )
 from kb.misere.forms.form import STAR, Form, integer
 from kb.misere.forms.positions import Position
+from kb.rulesets import Ruleset
+from kb.rulesets.notation import Value
 
 if TYPE_CHECKING:
     from lark import Lark, Token, Tree, UnexpectedInput
@@ -105,12 +107,21 @@ def parse(text: str, what: str = "the form") -> Expression:
     """
     if (form := read(text)) is not None:
         return Expression((Known(form),), (0,))
-    # A column of a ruleset's positions is read ten times as fast without the parser.
-    if len(text) < _LONGEST_PLAIN and _PLAIN_POSITION.fullmatch(text):
-        with suppress(Error):
-            if (position := Position.read(text)).longest_play <= GREATEST_BIRTHDAY:
-                return Expression((Played(position),), (0,))
+    if found := plain_position(text):
+        return Expression((Played(Position(found[0], found[1:])),), (0,))
     return _parse(text, what, "form")
+
+
+def plain_position(text: str) -> tuple[Ruleset, Value] | None:
+    """Return the ruleset and the position that a text plainly names, or leave it to the parser."""
+    if len(text) < _LONGEST_PLAIN and _PLAIN_POSITION.fullmatch(text):
+        try:
+            ruleset, value = rulesets.read(text)
+        except Error:
+            return None
+        if ruleset.longest_play(value) <= GREATEST_BIRTHDAY:
+            return ruleset, value
+    return None
 
 
 def parse_pair(g: str, h: str) -> tuple[Expression, Expression]:

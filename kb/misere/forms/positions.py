@@ -6,7 +6,8 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
+from itertools import groupby, product
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self
 
 from kb import rulesets
@@ -33,6 +34,7 @@ _DEAD_LEFT_END, _DEAD_RIGHT_END, _DEAD_ENDING, _DICOT, _HAS_NO_SUM = 1, 2, 4, 8,
 _OF_ZERO = 31
 # A position's entry in a memo table while its options are being looked at.
 _OPEN: Any = -2
+_SUM = object()
 _POSITIONS_A_TICK = 512
 # The seconds of the shortest turn in a race, and how many times more the favourite gets.
 _LEAST_TURN, _SHARE = 0.002, 5
@@ -95,7 +97,15 @@ class Positions:
         With the memo table of a universe that holds all the parts, or of normal play, it is the
         number of the simplest form, and no form of a sum is built.
         """
-        nodes = [self._node(position) for position in positions]
+        nodes: list[int] = []
+        for ruleset, some in groupby(positions, attrgetter("ruleset")):
+            walk = self._walks[ruleset]
+            if ruleset.stem != "domineering":
+                nodes += walk.nodes(map(attrgetter("terms"), some))
+                continue
+            for position in some:
+                board = self._board(position)
+                nodes += [board.node(self._graph)] if board else walk.nodes([position.terms])
         built = self._work.engine.build(self._graph, table)
         return [built[node] if node >= 0 else -node for node in nodes]
 
@@ -136,7 +146,7 @@ class Positions:
             return bool(walk.wins[is_misere][side][terms[0]])
         if board := self._board(position):
             return board.wins_first(side, is_misere)
-        node = walk.node(terms)
+        (node,) = walk.nodes([terms])
         ways = [partial(way, walk, node, side, is_misere) for way in (self._added, self._searched)]
         return walk.races[is_misere].run(ways) if self._work.meter.may_compile else ways[0]()
 
@@ -158,14 +168,9 @@ class Positions:
             walk.searches[is_misere] = Search(self._graph, *rules, self._work.meter)
         return walk.searches[is_misere].wins_first(node, side, walk.widest)
 
-    def _node(self, position: Position) -> int:
-        if board := self._board(position):
-            return board.node(self._graph)
-        return self._walks[position.ruleset].node(position.terms)
-
     def _traits(self, position: Position) -> int:
         walk = self._walks[position.ruleset]
-        return walk.traits[walk.node(position.terms)]
+        return walk.traits[walk.nodes([position.terms])[0]]
 
     def _board(self, position: Position) -> Board | None:
         """Return the compiled code for a board of Domineering that is worth it."""
@@ -196,11 +201,13 @@ class _Walk:
         self.ruleset, self._graph, self._meter = ruleset, graph, work.meter
         self.has_sums = "parts" in ruleset.namespace
         self.traits: dict[int, int] = {-play.ZERO: _OF_ZERO}
-        # The node of each option, by its terms; and of each part.
-        self._options: dict[Terms, int] = {(): -play.ZERO}
+        # The node of each option, with a list as a tuple that starts with _SUM; and of each part.
+        self._options: dict[Value, int] = {}
         self._nodes: dict[Value, int] = {}
         self._sums: dict[tuple[int, ...], int] = {}
-        self._parts = work.memo(ruleset.parts)
+        is_whole = ruleset.namespace.keys().isdisjoint(("parts", "normalize"))
+        self._parts = None if is_whole else work.memo(ruleset.parts)
+        self._movers = [ruleset.mover(side) for side in SIDES]
         self.widest = 1  # the most parts in an option
         # For normal and misère play, and for each player, whether they win a position moving first.
         self.wins: list[list[dict[Value, Any]]] = [
@@ -208,47 +215,76 @@ class _Walk:
         ]
         self.races, self.searches = (_Race(), _Race()), dict[bool, "Search"]()
 
-    def node(self, terms: Terms) -> int:
-        """Return the node of a sum of positions, after adding all their followers to the graph."""
-        if (found := self._options.get(terms)) is not None:
-            return found
-        ruleset, nodes, options, parts = self.ruleset, self._nodes, self._options, self._parts
+    def nodes(self, sums: Iterable[Terms]) -> list[int]:
+        """Return the node of each sum of positions, after adding all followers to the graph."""
+        wanted = [terms[0] if len(terms) == 1 else (_SUM, *terms) for terms in sums]
+        ruleset, nodes, options = self.ruleset, self._nodes, self._options
+        known, is_impartial = options.get, ruleset.is_impartial
+        if None not in (found := list(map(known, wanted))):
+            return found  # type: ignore[return-value]
         # Each frame has a part, its options for each player, and the parts that those still need.
-        stack: list[tuple[Value, list[Terms], list[Terms], Iterator[Value]]] = []
-
-        def needed(sums: list[Terms]) -> Iterator[Value]:
-            for each in sums:
-                if each not in options:
-                    pieces = [part for term in each for part in parts[term]]
-                    yield from (part for part in pieces if nodes.get(part, _OPEN) == _OPEN)
-                    options[each] = self._sum([nodes[part] for part in pieces])
-
-        stack.append((None, [], [], needed([terms])))
+        stack: list[tuple[Value, list[Value], list[Value], Iterator[Value]]]
+        stack = [(None, [], [], self._needed(None, wanted))]
         try:
             with ruleset.running():
                 while stack:
-                    part, left, right, waiting = stack[-1]
-                    if (after := next(waiting, None)) is None:
-                        if part is not None:
-                            nodes[part] = self._close(left, right)
-                        stack.pop()
-                        continue
-                    if after in nodes:
-                        path = [frame[0] for frame in stack]
-                        raise ruleset.cycle(path[path.index(after) :])
-                    left = ruleset.options(after, LEFT)
-                    right = left if ruleset.is_impartial else ruleset.options(after, RIGHT)
-                    self._meter.spend(4, 128 * (len(left) + len(right)))
-                    nodes[after] = _OPEN
-                    stack.append((after, left, right, needed(left + right)))
+                    for part in stack[-1][-1]:
+                        if part in nodes:
+                            path = [frame[0] for frame in stack]
+                            raise ruleset.cycle(path[path.index(part) :])
+                        left, ours = self._listed(part, LEFT)
+                        right, theirs = (left, ours) if is_impartial else self._listed(part, RIGHT)
+                        self._meter.spend(4, 16 * (len(left) + len(right)))
+                        if None in ours or None in theirs:
+                            nodes[part] = _OPEN
+                            stack.append((part, left, right, self._needed(part, left + right)))
+                            break
+                        nodes[part] = self._close(ours, theirs)
+                    else:
+                        part, left, right, _ = stack.pop()
+                        if stack:
+                            nodes[part] = self._close([*map(known, left)], [*map(known, right)])
         finally:
             for frame in stack:
                 nodes.pop(frame[0], None)
-        return options[terms]
+        return list(map(options.__getitem__, wanted))
+
+    def _listed(self, part: Value, side: int) -> tuple[list[Value], list[Any]]:
+        """Return a player's options, as keys of `_options`, and the node of each that has one."""
+        listed = self.ruleset.listed(self._movers[side], part)
+        try:
+            return listed, list(map(self._options.get, listed))
+        except TypeError:
+            listed = [(_SUM, *each) if isinstance(each, list) else each for each in listed]
+        try:
+            return listed, list(map(self._options.get, listed))
+        except TypeError:
+            self.ruleset.options(part, side)
+            raise
+
+    def _needed(self, owner: Value, keys: list[Value]) -> Iterator[Value]:
+        """Give each of a part's options its node, and yield first the parts that have none."""
+        nodes, options, parts = self._nodes, self._options, self._parts
+        for key in keys:
+            if key in options:
+                continue
+            is_sum = type(key) is tuple and key[:1] == (_SUM,)
+            terms = key[1:] if is_sum else (key,)
+            if owner is not None and not all(map(is_position, terms)):
+                for side in SIDES:
+                    self.ruleset.options(owner, side)  # names the fault
+            if parts is not None:
+                terms = [part for term in terms for part in parts[term]]
+            for part in terms:
+                if nodes.get(part, _OPEN) == _OPEN:
+                    yield part
+            if len(terms) == 1:
+                options[key] = nodes[terms[0]]
+            else:
+                options[key] = self._sum([nodes[part] for part in terms])
 
     def _sum(self, nodes: list[int]) -> int:
-        if len(nodes) == 1:
-            return nodes[0]
+        self._meter.spend(2)
         if (total := self._sums.get(key := tuple(sorted(nodes)))) is None:
             total = self._sums[key] = self._graph.sum(key)
             self.widest = max(self.widest, len(key))
@@ -258,9 +294,8 @@ class _Walk:
             self.traits[total] = traits
         return total
 
-    def _close(self, *sides: list[Terms]) -> int:
-        """Add the node of a part whose options all have theirs."""
-        left, right = (list(map(self._options.__getitem__, side)) for side in sides)
+    def _close(self, left: list[Any], right: list[Any]) -> int:
+        """Add the node of a part, from those of its options."""
         traits = _OF_ZERO
         for each in set(map(self.traits.__getitem__, left + right)):
             traits &= each

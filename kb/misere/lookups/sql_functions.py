@@ -6,6 +6,7 @@ Any other row goes through the parser by itself. A row that is at fault has its 
 
 from array import array
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from kb.core.errors import BadInput, OutOfMemory, TooLarge
@@ -13,11 +14,13 @@ from kb.misere.forms import expression, normal, notation, printing
 from kb.misere.forms.arithmetic import OUTCOME_OF_CODE, Workspace
 from kb.misere.forms.expression import Expression
 from kb.misere.forms.form import LEFT, OUTCOMES, RIGHT, Form, Outcome
+from kb.misere.forms.positions import Positions
 from kb.misere.kernels import play
 from kb.misere.kernels.tables import CANCELS, CONJUGATE, GE, INFO, OUTCOME, SUM
 from kb.misere.universes.modulo import COMPILED
 from kb.misere.universes.names import universe_named
 from kb.misere.universes.universe import Universe
+from kb.rulesets import Ruleset
 from kb.subject import SqlFunction
 
 _Numbers = Sequence[int]
@@ -28,7 +31,8 @@ class _Function:
     """A function of forms and perhaps a universe, for many rows and for one.
 
     `many` takes a workspace, a column of the engine's numbers for each form, and the kind of a
-    compiled universe. `one` takes a workspace, expressions and any universe.
+    compiled universe. `one` takes a workspace, expressions and any universe. A function that gives
+    an outcome says under which rule, so that a ruleset's positions are searched together.
     """
 
     name: str
@@ -37,6 +41,7 @@ class _Function:
     many: Callable[..., Sequence[object]]
     one: Callable[..., object]
     defaults: tuple[str, ...] = ()
+    is_misere_outcome: bool | None = None
 
     def __call__(self, *columns: Sequence[str]) -> list[object]:
         """Answer each row. Rows that outgrow the memory together are answered in halves."""
@@ -75,13 +80,36 @@ class _Function:
                 given = ([column[row] for row in read] for column in numbers)
                 for row, answer in zip(read, self.many(work, *given, *kinds), strict=True):
                     answers[row] = answer
-            for row in sorted(set(rows).difference(read)):
+            rest = sorted(set(rows).difference(read))
+            if self.is_misere_outcome is not None:
+                _search_families(work, texts, rest, self.is_misere_outcome, answers)
+            for row in [row for row in rest if answers[row] is None]:
                 try:
                     parsed = (notation.parse(column[row]) for column in texts)
                     answers[row] = self.one(work, *parsed, *universe)
                 except (BadInput, TooLarge) as error:
                     answers[row] = error.with_traceback(None)
         return answers
+
+
+def _search_families(
+    work: Workspace,
+    texts: Sequence[Sequence[str]],
+    rows: list[int],
+    is_misere: bool,
+    answers: list[object],
+) -> None:
+    """Fill in the outcome of each row that is one position of a ruleset, unless one is at fault."""
+    families: dict[Ruleset, dict[int, object]] = {}
+    for row in rows:
+        is_alone = len(texts) == 1 or texts[1][row] == "0"
+        if is_alone and (found := notation.plain_position(texts[0][row])):
+            families.setdefault(found[0], {})[row] = found[1]
+    for ruleset, family in families.items():
+        with suppress(BadInput):
+            outcomes = work.shared(Positions).outcomes(ruleset, list(family.values()), is_misere)
+            for row, outcome in zip(family, outcomes, strict=True):
+                answers[row] = outcome
 
 
 def _written(work: Workspace, gs: _Numbers) -> list[str | TooLarge]:
@@ -210,7 +238,13 @@ _FUNCTIONS = (
     _Function("misere_add", _PAIR, "VARCHAR", _add, _built(_add)),
     _Function("misere_conjugate", _FORM, "VARCHAR", _conjugate, _built(_conjugate)),
     _Function(
-        "misere_outcome", ("form", "plus"), "VARCHAR", _outcomes, expression.outcome_of_sum, ("0",)
+        "misere_outcome",
+        ("form", "plus"),
+        "VARCHAR",
+        _outcomes,
+        expression.outcome_of_sum,
+        ("0",),
+        True,
     ),
     _Function("misere_p_free", _FORM, "BOOLEAN", _p_free, _built(_p_free)),
     _Function("misere_simplify", _MODULO, "VARCHAR", _simplified, _simplify),
@@ -218,7 +252,7 @@ _FUNCTIONS = (
     _Function("misere_member", _MODULO, "BOOLEAN", _members, _member),
     _Function("misere_invertible", _MODULO, "BOOLEAN", _each_invertible, _invertible),
     _Function("misere_latex", _FORM, "VARCHAR", _latex, _built(_latex)),
-    _Function("normal_outcome", _FORM, "VARCHAR", _normal_outcomes, _normal_outcome),
+    _Function("normal_outcome", _FORM, "VARCHAR", _normal_outcomes, _normal_outcome, (), False),
     _Function("normal_value", _FORM, "VARCHAR", _normal_values, _normal_value),
 )
 

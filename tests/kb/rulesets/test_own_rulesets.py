@@ -152,3 +152,14 @@ def test_the_compiled_search_of_sums_agrees_with_the_forms(monkeypatch, right, i
         expected = [g.outcome if is_misere else normal.described(work, g).outcome for g in expected]
         monkeypatch.setattr(positions.Positions, "_added", positions.Positions._searched)
         assert work.shared(positions.Positions).outcomes(game, range(15), is_misere) == expected
+
+
+def test_sql_searches_a_family_and_keeps_a_fault_to_its_own_row(tiny):
+    rulesets.define("take", moves=lambda n: [n - k for k in (1, 2) if k <= n + 0 // (n - 50)])
+    query = "SELECT {0}(format('take({{}})', n)) FROM (SELECT unnest({1}) AS n)"
+    with kb.connect(tiny) as connection:
+        for function, expected in ("misere_outcome", "NPNNPN"), ("normal_outcome", "PNNPNN"):
+            rows = connection.sql(query.format(function, "range(6)")).fetchall()
+            assert "".join(outcome for (outcome,) in rows) == expected
+        with pytest.raises(Exception, match=r"take\(50\), at line"):
+            connection.sql(query.format("misere_outcome", "[3, 50]")).fetchall()
