@@ -217,7 +217,7 @@ def test_the_moves_that_a_quotient_calls_winning_win_by_play(tiny):
 
 def test_gap_reads_the_presentation(gap, tmp_path):
     script = tmp_path / "quotient.g"
-    script.write_text(lookup_quotient("0.123", budget=60).gap() + "Print(Size(Q));")
+    script.write_text(lookup_quotient("0.123", budget=60).gap() + r'Print(Size(Q), "\n");')
     assert gap("", script).strip() == "20"
 
 
@@ -241,3 +241,9 @@ def test_a_form_of_outcome_l_that_left_can_move_in_is_unstable_with_one_of_outco
     assert forms
     assert (game.outcome(h), game.p_free(h)) == ("N", True)
     assert not any(game.wins(g, h, 0) for g in forms)
+
+
+def test_the_page_of_a_sum_of_large_heaps_names_its_quotient(client):
+    page = client.get("/misere?form=kayles(1000)%2Bkayles(523)", follow_redirects=True)
+    assert page.status_code == 200
+    assert "misère quotient of kayles" in page.text

@@ -1,13 +1,17 @@
 """Notakto on boards that are not 3×3."""
 
 import csv
+import json
 import random
 from functools import cache
 from pathlib import Path
 
 import pytest
 
+from kb.core import resources
 from kb.nim import Boards, forms, grid, retrograde, solve_notakto
+from kb.quotients import plain
+from kb.quotients.search import Search
 
 with (Path(__file__).parents[2] / "reference/notakto_4x4.csv").open() as file:
     REFERENCE = [tuple(row.values()) for row in csv.DictReader(file)]
@@ -71,3 +75,15 @@ def test_a_label_reads_back():
     boards = Boards.of(*["X..."] * 4)
     assert Boards.parse(boards.label) == boards
     assert grid.canonical("." * 15 + "X") == "X" + "." * 15
+
+
+def test_the_first_orders_in_the_shipped_bound_pass_the_checker():
+    rows = json.loads(resources.read("data/nim/4x4.json"))["forms"][:11]
+    game = forms.board_forms(4)[0].only(range(len(rows)))[0]
+    search = Search(game)
+    search.prove()
+    found = search.quotient()
+    moves = dict(enumerate(game.options))
+    values = {k: found.names[search.product((k,))] for k in moves}
+    plain.check(moves, values, found.relations, dict(zip(found.names, found.outcomes, strict=True)))
+    assert len(found.names) == rows[-1]["quotient_order"]
