@@ -44,7 +44,7 @@ def _keeps_beside(ruleset: Ruleset, again: bool, held: Bounds, rebuild: bool) ->
 
 def _check(run_sql: RunSql) -> None:
     if strays := run_sql("rulesets/count_strays.sql")[0][0]:
-        raise BuildFailed(f"{strays:,} positions are of a ruleset or a size that was not tabulated")
+        raise BuildFailed(f"{strays:,} rows are repeats, or are of a size that was not tabulated")
 
 
 def _accept(key: str, size: int) -> None:

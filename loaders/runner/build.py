@@ -52,7 +52,13 @@ def build(
         with closing(Staging(folder, loader, workers)) as staging:
             if rebuild or not (staging.resume() and _can_finish(staging, loader, wanted)):
                 if published.bounds and (published.is_current or loader.upgrade):
-                    staging.start_from_published()
+                    try:
+                        staging.start_from_published()
+                    except Damaged:
+                        if not rebuild:
+                            raise
+                        wanted = dict(requested)
+                        staging.start_empty()
                 else:
                     staging.start_empty()
             # What the loader does not keep goes first, to be computed again if it is wanted.
