@@ -6,6 +6,7 @@ that a worker process, here or on a cluster, needs no file.
 
 from __future__ import annotations
 
+import copyreg
 import pickle
 import re
 import sys
@@ -181,7 +182,7 @@ def _run(stem: str, source: str, path: str) -> Ruleset:
     return _add(Ruleset(stem, vars(module), source, path))
 
 
-def pickled(ruleset: Ruleset) -> tuple[Any, ...]:
+def _pickled(ruleset: Ruleset) -> tuple[Any, ...]:
     """Return the call that gives another process this ruleset, and adds it there."""
     if ruleset.is_built_in:
         return named, (ruleset.name,)
@@ -203,3 +204,6 @@ def _from_source(stem: str, source: str, path: str) -> Ruleset:
 
 def _from_functions(stem: str, functions: bytes) -> Ruleset:
     return _add(Ruleset(stem, pickle.loads(functions)))
+
+
+copyreg.pickle(Ruleset, _pickled)

@@ -57,11 +57,6 @@ class Ruleset:
                 + (" and ".join(given) or "none of them")
             )
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        from kb.rulesets.registry import pickled
-
-        return pickled(self)
-
     @property
     def name(self) -> str:
         """Its name, with its arguments if it has any."""
