@@ -28,6 +28,7 @@ class QuotientAnswer(Displayed):
     """
 
     of: str
+    rules: str | None = None
     up_to: int | None = None
     proved: bool = False
     checked: bool = False
@@ -150,6 +151,8 @@ def report(answer: QuotientAnswer) -> Report:
     if not answer.proved:
         size = f"is not proved. It has at least {counted(answer.at_least, 'element')}"
     rows: list[tuple[str, object]] = [basis_row(answer.basis)]
+    if answer.rules:
+        rows.append(("rules", answer.rules))
     if answer.period:
         rows.append(("period", f"{answer.period}, from heap {answer.preperiod}"))
     tables = []

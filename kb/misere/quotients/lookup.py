@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from kb import rulesets
 from kb.core.basis import Basis
 from kb.core.budget import budget, now
-from kb.core.errors import BadInput, OverBudget
+from kb.core.errors import BadInput, Error, OverBudget
+from kb.core.memory import capped, current_cap
 from kb.misere.forms import notation
 from kb.misere.forms.arithmetic import Workspace
 from kb.misere.forms.expression import Expression
+from kb.misere.forms.memo import MEMORY_MB
 from kb.misere.quotients import solving, tables
 from kb.misere.quotients.answer import QuotientAnswer, latex
 from kb.subject import Lookup, Parameter
@@ -42,7 +44,7 @@ def parse(of: str, up_to: str | None, check: str | None) -> Question:
     size = whole_number({"up_to": up_to or ""}, "up_to", 0, GREATEST_SIZE) or None
     checks, text = truth(check, "check", default=False), of.strip()
     text = f"octal({text})" if _CODE.fullmatch(text) else text
-    if _RULESET.fullmatch(text):
+    if _RULESET.fullmatch(text) and not _is_form(text):
         ruleset = rulesets.named(text)
         if ruleset.name == "octal":
             raise BadInput("octal is a family of games; name one, as in octal(0.123)")
@@ -51,6 +53,14 @@ def parse(of: str, up_to: str | None, check: str | None) -> Question:
     if size:
         raise BadInput("up_to is the size of a ruleset's positions, so it does not go with forms")
     return Question(forms, "; ".join(filter(None, map(str.strip, text.splitlines()))), None, checks)
+
+
+def _is_form(text: str) -> bool:
+    try:
+        notation.parse(text)
+    except Error:
+        return False
+    return True
 
 
 def stored(store: Store, question: Question) -> QuotientAnswer | None:
@@ -69,7 +79,7 @@ def stored(store: Store, question: Question) -> QuotientAnswer | None:
 def compute(store: Store, question: Question, seconds: float) -> QuotientAnswer:
     """Seek the quotient, and check it if that is asked for."""
     source: rulesets.Ruleset | list[Form]
-    with budget(seconds, now()):
+    with budget(seconds, now()), capped(current_cap(MEMORY_MB << 20) >> 20):
         try:
             if isinstance(question.source, Expression):
                 with Workspace() as work:

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 # With no size given, a trial takes further sizes until it has this many components, or sizes.
 _ENOUGH_TO_TRY = 8
 _PROVED = "found by search, and proved for every sum by induction"
-_SHOWN = ". The presentation is that of those positions, and holds on all their sums"
 
 
 def periodicity(values: Sequence[object], code: str) -> tuple[int, int] | None:
@@ -60,7 +59,11 @@ class Solver:
         self.search = Search(self.positions.game)
         self._proved = copy(self.search)
         self._labels: list[str] = []
-        self._answer = QuotientAnswer(of=of, up_to=up_to, basis=Basis("computed", _PROVED))
+        self._why = ""
+        rules = None if isinstance(source, Sequence) else source.rules
+        self._answer = QuotientAnswer(
+            of=of, rules=rules, up_to=up_to, basis=Basis("computed", _PROVED)
+        )
 
     def sizes(self, ruleset: Ruleset, most_candidates: int | None = None) -> Iterator[int]:
         """Prove the quotient of each size in turn, and yield the size, until a period is proved."""
@@ -134,7 +137,7 @@ class Solver:
         )
 
     def _cut_short(self, error: OverBudget) -> QuotientAnswer:
-        why = "the budget ran out" if error.reason == "time" else str(error)
+        self._why = why = "the budget ran out" if error.reason == "time" else str(error)
         with budget(remaining() / 4, now()):
             at_least = self.search.at_least()
         if self._answer.proved_up_to:
@@ -143,7 +146,7 @@ class Solver:
 
     def _tried(self, answer: QuotientAnswer, what: str) -> QuotientAnswer:
         """Return an answer with the presentation that held on the longest sums that were played."""
-        why = answer.basis.detail.partition(_SHOWN)[0]
+        why = self._why + (f"; {_last(answer)}" if answer.proved_up_to else "")
         with suppress(OverBudget):
             for trial in trials(self.positions.game):
                 detail = (
@@ -168,15 +171,19 @@ class Solver:
         return answer
 
 
+def _last(proved: QuotientAnswer) -> str:
+    return f"the last size proved is {proved.proved_up_to:,}, with order {proved.proved_order:,}"
+
+
 def partial(proved: QuotientAnswer, why: str, at_least: int) -> QuotientAnswer:
     """Return the answer to a question of which only a smaller size is proved."""
-    last = f"the last size proved is {proved.proved_up_to:,}, with order {proved.proved_order:,}"
+    shown = "The presentation is that of the positions up to it, and holds on all their sums"
     return replace(
         proved,
         proved=False,
         quotient_order=None,
         at_least=max(at_least, proved.at_least),
-        basis=Basis("unknown", f"{why}; {last}{_SHOWN}"),
+        basis=Basis("unknown", f"{why}; {_last(proved)}. {shown}"),
     )
 
 

@@ -47,6 +47,7 @@ def row_of(answer: QuotientAnswer, code: str) -> dict[str, Any]:
 def _answer(row: Row, ruleset: rulesets.Ruleset) -> QuotientAnswer:
     return QuotientAnswer(
         of=ruleset.name,
+        rules=ruleset.rules,
         proved=True,
         quotient_order=row["quotient_order"],
         at_least=row["quotient_order"],

@@ -20,13 +20,11 @@ def page(backend: Backend) -> Response:
     given = given if "of" in given else QUOTIENT.example
     question = QUOTIENT.question(given)
     answer = backend.answer(QUOTIENT, question, common.seconds(backend, given))
-    ruleset = None if isinstance(question.source, Expression) else question.source
-    code = ruleset and ruleset.octal_code
+    code = None if isinstance(question.source, Expression) else question.source.octal_code
     return render(
         "subjects/quotient.html",
         answer=answer,
         given=given,
-        rules=ruleset and ruleset.rules,
         here=Address("/quotient", given),
         budgets=common.longer_budgets(backend, given),
         width=_HEAPS_IN_A_ROW,
