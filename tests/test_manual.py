@@ -23,8 +23,8 @@ OPTIONS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 SERVER = "http://127.0.0.1:8000"
 # These take minutes or need more than a tiny knowledge base, so only their flags are checked.
 NOT_RUN = re.compile(r"cgtkb (build|serve|verify|reproduce|check)\b|--scheduler|--budget \d{3}")
-# tests/test_toy_game.py follows the first hour.
-NOT_HERE = re.compile(r"\btoy")
+# Other tests follow the first hour, and the page on rulesets, in order.
+NOT_HERE = re.compile(r"\btoy|toppling|ends\.sql")
 
 
 def blocks(page, *languages):
@@ -60,7 +60,7 @@ def workplace(tiny, tmp_path, monkeypatch):
         (folder / file.name).hardlink_to(file)
     monkeypatch.setenv("CGTKB_DIR", str(folder))
     monkeypatch.chdir(tmp_path)
-    sql = [block for page in PAGES for block in blocks(page, "sql") if block.startswith("/*")]
+    sql = [block for block in blocks(ROOT / "docs" / "sql.md", "sql") if block.startswith("/*")]
     claim = next(block for block in sql if "expect =" in block)
     files = {
         "positions.txt": "4 5 11\n4 5 7\n",
