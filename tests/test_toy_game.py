@@ -19,8 +19,9 @@ ROOT = Path(__file__).parents[1]
 def project(tmp_path_factory):
     """A copy of the project with the toy's files, and the line that the manual gives."""
     root = tmp_path_factory.mktemp("project")
-    for folder in "kb", "loaders", "service", "sql", "data":
+    for folder in "kb", "loaders", "service", "sql", "data", "docs/problems":
         shutil.copytree(ROOT / folder, root / folder)
+    shutil.copy(ROOT / "CITATION.cff", root)
     shutil.copytree(ROOT / "examples" / "toy", root, dirs_exist_ok=True)
     manual = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
     names = re.compile("^SUBJECT_NAMES = .*$", re.MULTILINE)

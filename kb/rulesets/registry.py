@@ -188,7 +188,7 @@ def _pickled(ruleset: Ruleset) -> tuple[Any, ...]:
         return named, (ruleset.name,)
     if ruleset.source is not None:
         return _from_source, (ruleset.stem, ruleset.source, ruleset.path)
-    import cloudpickle  # type: ignore[import-untyped]
+    import cloudpickle
 
     return _from_functions, (ruleset.stem, cloudpickle.dumps(ruleset.namespace))
 

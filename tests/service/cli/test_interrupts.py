@@ -3,6 +3,7 @@
 import os
 import resource
 import signal
+from contextlib import suppress
 import subprocess
 import sys
 from pathlib import Path
@@ -32,7 +33,11 @@ def exporting(sql, target, tiny, **options):
 
 
 def until_written(target):
-    until(lambda: any(path.stat().st_size for path in target.parent.glob(".*/*/export")))
+    def is_written():
+        with suppress(FileNotFoundError):  # the worker's folder is renamed once it is locked
+            return any(path.stat().st_size for path in target.parent.glob(".*/*/export"))
+
+    until(is_written)
 
 
 def assert_untouched(target):

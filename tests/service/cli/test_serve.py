@@ -95,8 +95,8 @@ def test_the_web_processes_map_the_same_indexes(tiny, tmp_path):
     with Server(tiny, tmp_path) as server:
         first, second = server.webs()
         wanted = sum(len(makers) for each in SUBJECTS for makers in each.preloads.values())
-        # All but that of sylver_solved are mapped.
-        until(lambda: len(indexes(first)) == len(indexes(second)) == wanted - 1)
+        # All are mapped but that of sylver_solved, and the tables of the small groups.
+        until(lambda: len(indexes(first)) == len(indexes(second)) == wanted - 2)
         assert indexes(first) == indexes(second)
 
 

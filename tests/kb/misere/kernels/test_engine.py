@@ -1,6 +1,7 @@
 """The engine against the definitions, interpreted and compiled, and its limits."""
 
 import random
+import re
 import subprocess
 import sys
 from functools import cache
@@ -136,8 +137,8 @@ def test_normal_values_have_their_usual_names():
 
 @pytest.mark.parametrize("row", reference("misere_domineering.csv"), ids=lambda x: x["position"])
 def test_the_reference_boards_have_their_outcomes(row):
-    position = notation.parse(text := row["position"]).steps[0].position
-    if position.rows * position.columns <= 32:
+    rows, columns = map(int, re.findall("[0-9]+", text := row["position"]))
+    if rows * columns <= 32:
         assert SQL["misere_outcome"]([text], ["0"]) == [row["misere_outcome"]]
     if row["normal_outcome"]:
         assert SQL["normal_outcome"]([text]) == [row["normal_outcome"]]
