@@ -1,6 +1,8 @@
 """A build of one dataset: plan, resume, compute, commit, check, publish."""
 
 import os
+import shutil
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
@@ -13,6 +15,7 @@ import duckdb
 from kb.core.errors import Error, NotBuilt
 from kb.core.progress import report
 from kb.store.datasets import Damaged, DatasetFile, Missing, host
+from kb.store.folder import dataset_path
 from kb.workers.cluster import Cluster
 from kb.workers.pool import Pool
 from kb.workers.worker import JobContext
@@ -48,7 +51,7 @@ def build(
         published = _published(folder, loader, rebuild)
         if published.serves(requested):
             return False
-        wanted = widest(requested, published.bounds)
+        wanted, is_damaged = widest(requested, published.bounds), published.is_damaged
         with closing(Staging(folder, loader, workers)) as staging:
             if rebuild or not (staging.resume() and _can_finish(staging, loader, wanted)):
                 if published.bounds and (published.is_current or loader.upgrade):
@@ -57,7 +60,7 @@ def build(
                     except Damaged:
                         if not rebuild:
                             raise
-                        wanted = dict(requested)
+                        wanted, is_damaged = dict(requested), True
                         staging.start_empty()
                 else:
                     staging.start_empty()
@@ -69,6 +72,10 @@ def build(
             staging.withdraw(loader.plan(bounds))
             _fill(staging, loader, bounds, workers, cluster, pool)
             report("checking", 1)
+            if is_damaged and loader.withdraw:
+                # It may hold rows of the user's, which this build could not carry over.
+                damaged = dataset_path(folder, loader.name)
+                shutil.copyfile(damaged, damaged.with_suffix(f".{time.time_ns()}.damaged"))
             staging.publish()
             report("published", 1)
     return True
@@ -87,6 +94,7 @@ class _Published(NamedTuple):
     bounds: Bounds
     is_current: bool
     is_kept_whole: bool = True
+    is_damaged: bool = False
 
     def serves(self, requested: Bounds) -> bool:
         is_sound = self.is_current and self.is_kept_whole
@@ -100,7 +108,7 @@ def _published(folder: Path, loader: Loader, rebuild: bool) -> _Published:
             file = DatasetFile(connection, folder, loader.name)
     except NotBuilt as error:
         if isinstance(error, Missing) or (rebuild and isinstance(error, Damaged)):
-            return _Published({}, True)
+            return _Published({}, True, is_damaged=isinstance(error, Damaged))
         raise BuildFailed(str(error)) from error
     if file.version > loader.format_version:
         raise BuildFailed(

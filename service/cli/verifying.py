@@ -10,7 +10,7 @@ from kb.core.budget import checked_seconds
 from kb.core.errors import BadInput, NotBuilt, quoted
 from kb.query.saved import claims as saved_claims
 from kb.query.saved import files
-from kb.registry import READABLE
+from kb.registry import DATASETS, READABLE
 from kb.store.folder import expanded, locate
 from kb.text import jsontext
 from kb.text.messages import counted
@@ -143,7 +143,9 @@ def verify(
     if as_json:
         print(jsontext.dumps({"ok": not faulty, "reports": reports, "claims": verdicts}))
     elif faulty:
-        note(f"Faults in: {', '.join(faulty)}. To replace a dataset: cgtkb build NAME --rebuild")
+        is_built = any(each.faults and each.dataset in DATASETS for each in reports)
+        advice = " To replace a dataset: cgtkb build NAME --rebuild" * is_built
+        note(f"Faults in: {', '.join(faulty)}.{advice}")
     else:
         agreed = sum(verdict.ok is True for verdict in verdicts)
         note(f"No fault in {counted(len(tables), 'table')}; {agreed} of {len(verdicts)} claims ok.")

@@ -139,3 +139,11 @@ def test_a_servers_pages_and_workers_play_a_loaded_ruleset(folder, client_of):
         page = client.get(f"/misere/{route}g=eating(abc)&h=domineering(2,3)", follow_redirects=True)
         assert page.request.args["h"] == "domineering(2,3)"
         assert "Eat. Domineering: Left covers" in page.text
+
+
+def test_a_rebuild_keeps_a_damaged_file_since_it_may_hold_the_users_rows(folder):
+    (folder / "rulesets.duckdb").write_bytes(b"what is left")
+    loader = loader_for("rulesets")
+    build(folder, loader, loader.requested("tiny", {}), rebuild=True, workers=1)
+    assert [path.read_bytes() for path in folder.glob("*.damaged")] == [b"what is left"]
+    assert faults(folder) == []

@@ -3,9 +3,9 @@
 import os
 import resource
 import signal
-from contextlib import suppress
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
