@@ -21,7 +21,10 @@ BENCHMARKS = {
     ).items()
 }
 # Every ratio to a peer or a baseline, and the time to start. The others take half an hour more.
-USUAL = "census http cli groups nim misere-sums deep infinite exports latency startup batch"
+USUAL = (
+    "census http cli groups nim misere-boards misere-texts rulesets quotients deep infinite "
+    "exports latency startup batch"
+)
 
 
 def main() -> int:

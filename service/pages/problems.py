@@ -49,7 +49,7 @@ def problems() -> dict[str, Problem]:
 @cache
 def _markup(problem: Problem) -> Markup:
     markdown = MarkdownIt("js-default")
-    text = _MANUAL.sub(r"\1 in the manual", _SIBLING.sub(r"](/misere/problems/\1)", problem.text))
+    text = _MANUAL.sub(r"\1", _SIBLING.sub(r"](/misere/problems/\1)", problem.text))
     return Markup(
         markdown.render(text)
         .replace("<pre>", '<pre class="code" tabindex="0">')
