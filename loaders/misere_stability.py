@@ -61,7 +61,7 @@ LOADER = Loader(
         Bound(
             "stability_edges",
             "the most edges in a form that is tested for outcome-stability",
-            {"tiny": 3, "standard": 5, "full": 7},
+            {"tiny": 4, "standard": 5, "full": 7},
             7,
         ),
     ),

@@ -238,7 +238,9 @@ GAME = Game(
         ("domineering(2x3)", "a board of Domineering"),
     ),
     first_game="*2 + -1",
-    column_readers=dict.fromkeys(("form", "conjugate", "option", "simplest", "example"), "misere")
+    # These hold sums as they are written, such as 1 + -2.
+    column_readers=dict.fromkeys(("misere_stability.g", "misere_stability.h"), ColumnReader())
+    | dict.fromkeys(("form", "conjugate", "option", "simplest", "example"), "misere")
     | dict.fromkeys(("g", "h", "options", "left_options", "right_options"), "misere")
     | dict.fromkeys(("not_ge", "defeated_by", "generators"), "misere")
     | dict.fromkeys(("generator", "y", "invertible_not_p_free", "p_free_not_invertible"), "misere")

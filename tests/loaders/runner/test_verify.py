@@ -21,6 +21,8 @@ VERDICTS = {
     "notakto_products": "product",
     "group_classes": "gen_even",
     "dihedral_openings": "gen_nim",
+    "quotients": "quotient_order",
+    "quotient_values": "position",
 }
 USUAL = ("outcome", "misere_outcome", "gen_outcome", "invertible", "strong", "ge")
 WRONG = {
@@ -29,7 +31,8 @@ WRONG = {
     "INTEGER": "{0} + 1",
     "BIGINT": "{0} + 1",
 }
-TABLES = [table for tables in DATASETS.values() for table in tables]
+# The table `rulesets` holds statements of rules, and no verdict.
+TABLES = [table for tables in DATASETS.values() for table in tables if table != "rulesets"]
 
 
 def faults(folder, dataset, sample=0):
