@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import re
 import shutil
 from collections import defaultdict
@@ -266,7 +267,10 @@ def _is_new(fact: Fact, invariants: Invariants | None, kept: Kept) -> bool:
 
 def certificates_of(folder: Path, position: str) -> list[Path]:
     """The kept certificates of a position, the longest first, since that proves the most."""
-    found = (folder / CERTIFICATES).glob(f"{name_of(position)}.*")
+    # `glob` would compile a pattern for each position, which costs more than a stored lookup.
+    stem, kept, found = f"{name_of(position)}.", folder / CERTIFICATES, []
+    with suppress(OSError):
+        found = [kept / name for name in os.listdir(kept) if name.startswith(stem)]  # noqa: PTH208
     paths = (each for each in found if each.name.endswith((".json", ".json.gz")) and each.is_file())
     return sorted(paths, key=lambda each: (-each.stat().st_size, each.name))
 
