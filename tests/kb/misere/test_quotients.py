@@ -34,9 +34,7 @@ def nim():
 @pytest.mark.parametrize("code", REFERENCE)
 def test_the_orders_and_periods_are_those_of_misere_solver(code, nim):
     ruleset = nim if code == "nim" else tables.game(code)
-    # The later heaps of these two take seconds.
-    last = {"4.7": 24, "0.57": 40}.get(code, 170)
-    rows = {int(row["up_to"]): row for row in REFERENCE[code] if int(row["up_to"]) <= last}
+    rows = {int(row["up_to"]): row for row in REFERENCE[code]}
     solver, found = solving.Solver(ruleset, code), {}
     for heap in solver.sizes(ruleset):
         if heap in rows:
