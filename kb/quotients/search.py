@@ -179,8 +179,9 @@ class Search:
             k = len(failure) - 1 - place
             index, period = candidate.cycle(k)
             index = max(index, failure[place] + 1)
-            # An impartial game has not been seen to need a period above 2, but a partizan one may.
-            longer = 2 if self._sides == 1 else lcm(*range(2, min(index // 4, 4) + 3))
+            # A count that keeps rising may need a longer period. That is rare in impartial games.
+            patience = 24 if self.game.is_impartial else 4
+            longer = lcm(*range(2, min(index // patience, 4) + 3))
             candidate = self._counting(candidate.step, k, index, lcm(period, longer))
         return candidate.reduced()
 

@@ -1,14 +1,12 @@
 """Notakto on boards that are not 3×3."""
 
 import csv
-import json
 import random
 from functools import cache
 from pathlib import Path
 
 import pytest
 
-from kb.core import resources
 from kb.nim import Boards, forms, grid, retrograde, solve_notakto
 from kb.quotients import plain
 from kb.quotients.search import Search
@@ -77,13 +75,20 @@ def test_a_label_reads_back():
     assert grid.canonical("." * 15 + "X") == "X" + "." * 15
 
 
-def test_the_first_orders_in_the_shipped_bound_pass_the_checker():
-    rows = json.loads(resources.read("data/nim/4x4.json"))["forms"][:11]
-    game = forms.board_forms(4)[0].only(range(len(rows)))[0]
+@pytest.mark.parametrize(
+    ("components", "order"),
+    [
+        pytest.param(range(6), 36, id="born by day 4"),
+        pytest.param(range(10), 80, id="born by day 5"),
+        pytest.param([0, 1, 2, 3, 4, 6, 7, 11, 20], 632, id="with an element of period 6"),
+    ],
+)
+def test_the_quotients_of_some_forms_of_4_by_4_pass_the_checker(components, order):
+    game = forms.board_forms(4)[0].only(components)[0]
     search = Search(game)
-    search.prove()
+    search.prove(most_candidates=1000)
     found = search.quotient()
     moves = dict(enumerate(game.options))
     values = {k: found.names[search.product((k,))] for k in moves}
     plain.check(moves, values, found.relations, dict(zip(found.names, found.outcomes, strict=True)))
-    assert len(found.names) == rows[-1]["quotient_order"]
+    assert len(found.names) == order
