@@ -232,7 +232,7 @@ def tree(laid_out: GameTree, name: str, address_of: Callable[[str], object] = no
         title, drawn = f"{short(node.label)} is {node.outcome}", _node(node, x, top)
         if node.hidden:
             drawn.append(Text(x, bottom + 10, f"+{node.hidden}", 12, "faint"))
-            title += f"; {node.hidden} of its options are not drawn"
+            title += f"; the drawing leaves out {node.hidden} of its options"
         nodes.append(Group(drawn, title, address_of(node.label) if level else None))
     outcomes = {each.node.outcome for each in placed}
     legend = _outcome_keys(outcomes) + [Key([_tombstone(15, 7)], "a tombstone", 30)] * (

@@ -249,6 +249,7 @@ GAME = Game(
     | {"universe": _UNIVERSES, "position": ColumnReader(spell=_position)},
     chief_columns=(
         *("ruleset_positions.*", "rulesets.ruleset", "rulesets.up_to", "rulesets.rules"),
+        *("octal_code", "quotients.up_to", "quotient_order", "period", "preperiod"),
         *("misere_values.simplest", "form", "position", "generator", "g", "h", "universe", "side"),
         *("outcome", "relation", "simplest", "p_free", "invertible"),
     ),

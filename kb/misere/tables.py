@@ -12,6 +12,7 @@ _BRACED = re.compile(r"(?=.*\|)\{[-0-9{}|.,#*]+\}")
 _SHORT = re.compile(r"\*|0|-?[1-9][0-9]{0,8}")
 _POSITION = re.compile(r"(?P<stem>[A-Za-z]{2}\w{1,38})\(.*\)", re.ASCII)
 _FAMILY = re.compile(r"octal\([^,]*\)")
+_OCTAL_CODE = re.compile(r"[04]\.[0-7]+")
 _PLAIN = re.compile(r"[\w(),./|#]*", re.ASCII)
 # A star or the text of an integer is a form only in a column that is named as one that holds forms.
 _FORM_COLUMN = re.compile(
@@ -44,6 +45,10 @@ def _is_position(text: str, column: str) -> bool:
     return column == "position" or (found["stem"] in stems and not _FAMILY.fullmatch(text))
 
 
+def _is_octal_code(text: str, column: str) -> bool:
+    return column == "octal_code" and bool(_OCTAL_CODE.fullmatch(text))
+
+
 def _ruleset_latex(position: str) -> str:
     if not _PLAIN.fullmatch(position):
         return rf"\mbox{{{escaped(position)}}}"
@@ -53,6 +58,7 @@ def _ruleset_latex(position: str) -> str:
 LABELS = (
     Label(_is_form, form_latex, "misere", "misere/latex.sql", printing.latex),
     Label(_is_position, _ruleset_latex, "misere"),
+    Label(_is_octal_code, str, "quotient"),
 )
 
 

@@ -52,7 +52,7 @@ def page_of(route: str, text: str) -> Address:
     >>> print(page_of("sylver", "{4,5,11}"), page_of("notakto", "X........ ........."))
     /sylver/4,5,11 /notakto?boards=X........+.........
     """
-    path = GAMES[route].path
+    path = GAMES[route].path if route in GAMES else None
     return Address(f"/{route}/{path(text)}") if path else typed(route, text)
 
 

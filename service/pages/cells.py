@@ -19,7 +19,7 @@ from kb.subject import Link
 from kb.text.messages import short
 from service.pages.addresses import LONGEST_LINK, SETTINGS, address_of, keeping, page_of
 
-_LONGEST_CELL = 2_000
+_LONGEST_CELL, _LONGEST_LINE = 2_000, 160
 _MOST_ITEMS, _LONGEST_UNFOLDED = 200, 8
 _DEEPEST = 4
 _MOST_CELLS = 150_000
@@ -73,9 +73,9 @@ class Result:
 
     @cached_property
     def _routes(self) -> Collection[str]:
-        """The games that a cell may name: those of the subjects that the query read, if any."""
+        """The pages that a cell may link to: those of the subjects that the query read, if any."""
         read = [GAME_OF_TABLE[table].route for table in self.coverage if table in GAME_OF_TABLE]
-        return {game.route for route in read for game in SUBJECT_OF_GAME[route].games} or GAMES
+        return {each.route for route in read for each in SUBJECT_OF_GAME[route].lookups} or GAMES
 
     @cached_property
     def _settings(self) -> dict[str, int]:
@@ -91,7 +91,11 @@ class Result:
             # As DuckDB writes a list of integers, which is how a verdict names the case.
             return case(f"[{', '.join(map(str, value))}]", self.claim)
         settings = {name: row[at] for name, at in self._settings.items() if type(row[at]) is str}
-        return cell(value, column, self._routes, settings)
+        shown = cell(value, column, self._routes, settings)
+        # A long text would make its row tall, even from a column that is out of view.
+        if place and isinstance(value, str) and len(value) > _LONGEST_LINE and "\n" not in value:
+            return _folded(f"{value[:40]}…", shown)
+        return shown
 
 
 def _decoded(row: str, width: int) -> list[Any]:
@@ -122,12 +126,12 @@ def label(text: object, longest: int = 200) -> Markup:
 
 
 def powers(text: str) -> Markup:
-    """A text as markup, in which `^2` is an exponent.
+    """A text as markup, in which `^2` or `^L` is a superscript.
 
-    >>> print(powers("ac^2"))
-    ac<sup>2</sup>
+    >>> print(powers("ac^2 + G^L"))
+    ac<sup>2</sup> + G<sup>L</sup>
     """
-    return Markup(re.sub(r"\^(-?[0-9]+)", r"<sup>\1</sup>", str(escape(text))))
+    return Markup(re.sub(r"\^(-?[0-9]+|[A-Za-z]\b)", r"<sup>\1</sup>", str(escape(text))))
 
 
 def link(route: str, text: str, longest: int = 200, settings: _Settings = None) -> Markup:
@@ -190,19 +194,22 @@ def cell(
             str(keeping(address_of(target), settings)), whole
         )
     if not depth and len(items) > _LONGEST_UNFOLDED:
-        folded = Markup("<details><summary>{}{}, …{} {}</summary><div>{}</div></details>")
-        count = Markup('<span class="null">{:,} in all</span>').format(len(value))
-        return folded.format(
-            opening, Markup(", ").join(items[:2]).striptags(), closing, count, whole
-        )
+        start = f"{opening}{Markup(', ').join(items[:2]).striptags()}, …{closing}"
+        summary = Markup('{} <span class="null">{:,} in all</span>').format(start, len(value))
+        return _folded(summary, whole)
     return whole
+
+
+def _folded(summary: str, whole: Markup) -> Markup:
+    return Markup("<details><summary>{}</summary><div>{}</div></details>").format(summary, whole)
 
 
 def _link_of_list(value: Any, column: str, routes: Collection[str]) -> Link | None:
     is_short_list = isinstance(value, list) and 0 < len(value) <= _MOST_ITEMS
     if not (is_short_list and all(type(item) is int for item in value)):
         return None
-    return next(filter(None, (GAMES[each].link_list(value, column) for each in routes)), None)
+    links = (game.link_list(value, column) for game in GAMES.values() if game.route in routes)
+    return next(filter(None, links), None)
 
 
 def _text(text: str, column: str, routes: Collection[str], settings: _Settings) -> Markup:

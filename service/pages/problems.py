@@ -16,6 +16,7 @@ from service.pages import cells
 from service.pages.rendering import render
 
 _ROWS_SHOWN = 15
+_REGION = 'tabindex="0" role="region" aria-label="Table"'
 _QUERY = re.compile(r"^\$ cgtkb query ([\w-]+)$", re.MULTILINE)
 # A link to another problem's file, and one to a page of the manual, which the site does not have.
 _SIBLING = re.compile(r"\]\(([\w.-]+)\.md(?:#[\w-]+)?\)")
@@ -40,7 +41,8 @@ class Problem:
 def problems() -> dict[str, Problem]:
     """Every open problem, by name."""
     found = {}
-    for path in sorted(resources.path("docs/problems").glob("*.md")):
+    paths = resources.path("docs/problems").glob("*.md")
+    for path in sorted(paths, key=lambda path: [part.zfill(4) for part in path.stem.split(".")]):
         title, _, text = path.read_text(encoding="utf-8").partition("\n")
         found[path.stem] = Problem(path.stem, title.removeprefix("# "), text)
     return found
@@ -52,8 +54,9 @@ def _markup(problem: Problem) -> Markup:
     text = _MANUAL.sub(r"\1", _SIBLING.sub(r"](/misere/problems/\1)", problem.text))
     return Markup(
         markdown.render(text)
-        .replace("<pre>", '<pre class="code" tabindex="0">')
-        .replace("<table>", '<div class="scroll" tabindex="0"><table class="rows">')
+        .replace("<pre>", '<pre class="code">')
+        .replace("\n\n</code>", "</code>")
+        .replace("<table>", f'<div class="scroll" {_REGION}><table class="rows">')
         .replace("</table>", "</table></div>")
     )
 

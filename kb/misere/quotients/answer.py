@@ -13,7 +13,9 @@ from kb.text.messages import counted
 from kb.text.report import Displayed, Facts, Report, Table, basis_row
 
 LARGEST_TABLE = 24
-_MOST_LISTED, _IN_A_ROW = 60, 12
+_MOST_LISTED, _IN_A_ROW = 60, 10
+# How the basis of a question that is not settled ends, if the monoid that is shown is proved.
+PROVED_SO_FAR = "The presentation is that of the positions up to it, and holds on all their sums"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +58,11 @@ class QuotientAnswer(Displayed):
         """What it is the quotient of, in words."""
         return self.of if self.up_to is None else f"{self.of} up to size {self.up_to:,}"
 
+    @property
+    def is_guess(self) -> bool:
+        """Whether the presentation was only tried on some sums, and is proved for no size."""
+        return not (self.proved or self.basis.detail.endswith(PROVED_SO_FAR))
+
     def quotient(self) -> Quotient:
         """Return the monoid of a proved answer."""
         return Quotient.presented(
@@ -90,18 +97,18 @@ class QuotientAnswer(Displayed):
         relations = r",\allowbreak ".join(map(_math, self.relations or ()))
         letters = ", ".join(map(_math, self.generators or ()))
         p_portion = r",\allowbreak ".join(map(_math, self.p_portion or ()))
-        sign = r"\cong" if self.proved else r"\stackrel{?}{\cong}"
+        sign = r"\stackrel{?}{\cong}" if self.is_guess else r"\cong"
+        # The quotient of the positions up to size n is written with n as a subscript.
+        name = r"\mathcal{Q}" + (
+            "" if self.proved or self.is_guess else f"_{{{self.proved_up_to}}}"
+        )
         values = [[_verbatim(name), f"${_math(x)}$"] for name, x in self.values.items()]
         headings = ["position", "element"]
-        if heaps := self.heap_values():
-            width = self.period if self.period and 4 <= self.period <= 20 else _IN_A_ROW
-            headings = ["", *map(str, range(1, width + 1))]
-            values = [
-                [f"${first}+$", *(f"${_math(x)}$" for x in heaps[first : first + width])]
-                for first in range(0, len(heaps), width)
-            ]
+        if heaps := self.heap_table():
+            headings, *lines = heaps
+            values = [[x and f"${_math(x)}$" for x in line] for line in lines]
         parts = {
-            "Presentation": rf"$\mathcal{{Q}} {sign} \langle {letters} \mid {relations} \rangle$",
+            "Presentation": rf"${name} {sign} \langle {letters} \mid {relations} \rangle$",
             "P-portion": rf"$\mathcal{{P}} = \{{{p_portion}\}}$",
             "Values": _tabular(headings, values),
         }
@@ -117,6 +124,16 @@ class QuotientAnswer(Displayed):
         found.pop("0", None)
         sizes = list(map(str, range(1, len(found) + 1)))
         return [found[n] for n in sizes] if is_heaps and found.keys() == set(sizes) else []
+
+    def heap_table(self) -> list[list[str]]:
+        """Return the headings and the rows of `heap_values`, a period to a row if that fits."""
+        if not (heaps := self.heap_values()):
+            return []
+        period = self.period or 0
+        width = min(period if 4 <= period <= 20 else _IN_A_ROW, len(heaps))
+        padded = heaps + [""] * width
+        rows = ([f"{n}+", *padded[n : n + width]] for n in range(0, len(heaps), width))
+        return [["heap", *map(str, range(1, width + 1))], *rows]
 
 
 def _math(word: str) -> str:
@@ -159,16 +176,11 @@ def report(answer: QuotientAnswer) -> Report:
     if answer.values is not None:
         rows += [
             ("generators", _some(answer.generators or ())),
-            (
-                "relations" if answer.proved else "relations tried",
-                _some(answer.relations or ()),
-            ),
+            ("relations tried" if answer.is_guess else "relations", _some(answer.relations or ())),
             ("P-portion", _some(answer.p_portion or ())),
         ]
-        if heaps := answer.heap_values():
-            padded = heaps + [""] * _IN_A_ROW
-            lines = [[f"{n}+", *padded[n : n + _IN_A_ROW]] for n in range(0, len(heaps), _IN_A_ROW)]
-            tables.append(Table(["heap", *map(str, range(1, _IN_A_ROW + 1))], lines))
+        if heaps := answer.heap_table():
+            tables.append(Table(heaps[0], heaps[1:]))
         else:
             rows.append(("values", _some([f"{name} = {x}" for name, x in answer.values.items()])))
     return Report([f"The misère quotient of {answer.name} {size}.", Facts(rows), *tables])

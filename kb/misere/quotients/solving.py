@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from kb.core.basis import Basis
 from kb.core.budget import CLOCK, budget, now, remaining, tick
 from kb.core.errors import OverBudget
-from kb.misere.quotients.answer import QuotientAnswer
+from kb.misere.quotients.answer import PROVED_SO_FAR, QuotientAnswer
 from kb.misere.quotients.positions import Positions
 from kb.quotients import plain
 from kb.quotients.quotient import spelled
@@ -177,13 +177,12 @@ def _last(proved: QuotientAnswer) -> str:
 
 def partial(proved: QuotientAnswer, why: str, at_least: int) -> QuotientAnswer:
     """Return the answer to a question of which only a smaller size is proved."""
-    shown = "The presentation is that of the positions up to it, and holds on all their sums"
     return replace(
         proved,
         proved=False,
         quotient_order=None,
         at_least=max(at_least, proved.at_least),
-        basis=Basis("unknown", f"{why}; {_last(proved)}. {shown}"),
+        basis=Basis("unknown", f"{why}; {_last(proved)}. {PROVED_SO_FAR}"),
     )
 
 

@@ -201,6 +201,10 @@ document.querySelectorAll("#live[data-pending]").forEach(awaitClaims);
 for (const box of document.querySelectorAll("[data-centred]")) {
   box.scrollLeft = (box.scrollWidth - box.clientWidth) / 2;
 }
+// A browser takes a link under a table's first column to be in view.
+addEventListener("keyup", ({ key, target }) => {
+  if (key === "Tab" && target.closest(".rows")) target.scrollIntoView({ block: "nearest", inline: "nearest" });
+});
 if (navigator.clipboard) document.querySelectorAll("a[data-copy]").forEach(copyOnClick);
 
 // Last, since a browser that blocks cookies refuses storage too.

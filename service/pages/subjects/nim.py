@@ -11,7 +11,7 @@ from flask import Response
 
 from kb.core import limits
 from kb.core.errors import BadInput, quoted
-from kb.nim import Boards, Heaps, NimAnswer, NotaktoAnswer, figures
+from kb.nim import Boards, Heaps, NimAnswer, NotaktoAnswer, figures, grid
 from kb.nim.notation import Play
 from kb.nim.subject import NIM, NOTAKTO
 from kb.query.browse import object_query
@@ -184,6 +184,10 @@ def nim(backend: Backend) -> Response:
     )
 
 
+def _in_rows(board: str) -> str:
+    return "/".join(grid.rows(board))
+
+
 def notakto(backend: Backend) -> Response:
     """Serve the page of a sum of boards, or the introduction if no boards are given."""
     given = arguments.read()
@@ -198,15 +202,18 @@ def notakto(backend: Backend) -> Response:
     pictures = [figures.board(answer, n, partial(_move_address, in_play, n)) for n in shown]
     if wants_file(given):
         return download({"boards": figures.tiled(answer, shown) if shown else None}, given)
+    is_usual = all(len(board) == len(grid.EMPTY) for board in answer.boards)
     return render(
         "subjects/notakto.html",
         answer=answer,
         name=game.position.label,
+        heading=game.position.label if is_usual else " ".join(map(_in_rows, answer.boards)),
         game=in_play,
         shown=shown,
         pictures=pictures,
         budgets=common.longer_budgets(backend, given),
-        finding=object_query.tried(
+        finding=is_usual
+        and object_query.tried(
             backend.store, "notakto_positions", count=len(stored.grids), boards=stored.label
         ),
     )

@@ -11,8 +11,6 @@ from service.pages.addresses import Address
 from service.pages.rendering import render
 from service.pages.subjects import common
 
-_HEAPS_IN_A_ROW = 12
-
 
 def page(backend: Backend) -> Response:
     """Serve the page of the quotient of a ruleset, or of some forms."""
@@ -20,13 +18,13 @@ def page(backend: Backend) -> Response:
     given = given if "of" in given else QUOTIENT.example
     question = QUOTIENT.question(given)
     answer = backend.answer(QUOTIENT, question, common.seconds(backend, given))
-    code = None if isinstance(question.source, Expression) else question.source.octal_code
+    source, is_stored = question.source, answer.basis.kind == "stored"
+    code = source.octal_code if is_stored and not isinstance(source, Expression) else None
     return render(
         "subjects/quotient.html",
         answer=answer,
         given=given,
         here=Address("/quotient", given),
         budgets=common.longer_budgets(backend, given),
-        width=_HEAPS_IN_A_ROW,
         finding=code and object_query.tried(backend.store, "quotients", octal_code=code),
     )

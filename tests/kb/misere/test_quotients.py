@@ -245,3 +245,15 @@ def test_the_page_of_a_sum_of_large_heaps_names_its_quotient(client):
     page = client.get("/misere?form=kayles(1000)%2Bkayles(523)", follow_redirects=True)
     assert page.status_code == 200
     assert "misère quotient of kayles" in page.text
+
+
+def test_a_proved_part_is_told_from_a_guess(client):
+    with capped(8):
+        part = lookup_quotient("0.3102", budget=5)
+    guess = lookup_quotient("1; -1", budget=0.5)
+    assert (part.proved, part.is_guess, guess.proved, guess.is_guess) == (False, False, False, True)
+    assert rf"\mathcal{{Q}}_{{{part.proved_up_to}}} \cong" in part.latex()["Presentation"]
+    assert r"\stackrel{?}" in guess.latex()["Presentation"]
+    page = client.get("/quotient?of=0.07&budget=0.3").text
+    assert "The quotient up to size" in page
+    assert "This query finds it" not in page

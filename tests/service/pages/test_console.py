@@ -167,8 +167,10 @@ def settled(client, address):
 def test_the_claims_page_gives_each_statement_with_its_counts(client):
     page = settled(client, "/claims")
     for verdict in client.get("/api/v1/claims").json["claims"]:
-        entry = page.text.partition(f"{verdict['id']} {verdict['statement']}")[2]
+        start = verdict["statement"].partition("^")[0]
+        entry = page.text.partition(f"{verdict['id']} {start}")[2]
         assert f" {verdict['cases']:,} case" in re.search(r" [0-9,]+ cases? ", entry)[0]
+    assert "n(G<sup>L</sup>)" in page.response.text
     assert len({link for link in page.links() if link.startswith("/claims/")}) == len(
         claims.chosen()
     )

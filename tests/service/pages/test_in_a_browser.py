@@ -89,6 +89,8 @@ def test_no_page_is_wider_than_a_phone(open_page):
         "/batch",
         "/nim",
         "/api",
+        "/quotient?of=0.123",
+        "/misere/problems/notakto-4x4",
     ):
         page.goto(address)
         assert page.locator("html").evaluate("root => root.scrollWidth") <= 390, address
