@@ -85,8 +85,12 @@ def _without_store(
 def _with_rules(find: Callable[..., Any], place: int, *arguments: Any) -> Any:
     """Find an answer, and add the rules and names of the positions in the question at `place`."""
     answer, question = find(*arguments), arguments[place]
-    parts = (x for each in question for x in (each if type(each) is tuple else [each]))
-    given = [each for each in parts if isinstance(each, Expression)]
+    given = [
+        x
+        for each in question
+        for x in (each if type(each) is tuple else [each])
+        if isinstance(x, Expression)
+    ]
     if answer is None or not (rules := rules_of(given)):
         return answer
     if isinstance(answer, FormAnswer):

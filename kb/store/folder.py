@@ -107,9 +107,4 @@ def last_change(folder: Path) -> tuple[Identity, Identity]:
 
     It may also change at other times.
     """
-    return identity(folder), identity(_solves(folder))
-
-
-@lru_cache(maxsize=8)
-def _solves(folder: Path) -> Path:
-    return folder / SOLVES
+    return identity(name := str(folder)), identity(f"{name}/{SOLVES}")

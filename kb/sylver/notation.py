@@ -56,7 +56,7 @@ def label(generators: Iterable[int]) -> str:
     '{4,5,11}'
     """
     # Python refuses to print an int of more than 4,300 digits; gmpy2 does not.
-    return "{" + ",".join([mpz(n).digits() for n in generators]) + "}"
+    return "{" + ",".join([str(n) if n < 1 << 60 else mpz(n).digits() for n in generators]) + "}"
 
 
 def parse_numbers(text: str) -> tuple[int, ...]:

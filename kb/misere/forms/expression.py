@@ -282,8 +282,8 @@ class Expression:
 
 def rules_of(expressions: Iterable[Expression]) -> str | None:
     """Return the rules of each ruleset that some expressions use, or None if they use none."""
-    used = (step for each in expressions for step in each.steps if isinstance(step, Played))
-    return " ".join(dict.fromkeys(step.position.ruleset.rules for step in used)) or None
+    used = [step for each in expressions for step in each.steps if isinstance(step, Played)]
+    return " ".join(dict.fromkeys(step.position.ruleset.rules for step in used)) if used else None
 
 
 def outcome_of_sum(work: Workspace, g: Expression, h: Expression) -> Outcome:

@@ -50,12 +50,17 @@ def of_canonical(work: Workspace, number: int) -> tuple[Form, Normal]:
 
 def of_small(g: Form) -> Normal:
     """Return `described` for a stored form. Few of those differ once their options are reduced."""
-    return _reduced(*(frozenset(map(_small_value, side)) for side in g.sides))[1]
+    return _small(g)[1]
 
 
-@lru_cache(maxsize=1 << 13)
+def _small(g: Form) -> tuple[Form, Normal]:
+    left, right = g.sides
+    return _reduced(frozenset(map(_small_value, left)), frozenset(map(_small_value, right)))
+
+
+@lru_cache(maxsize=1 << 14)
 def _small_value(g: Form) -> Form:
-    return _reduced(*(frozenset(map(_small_value, side)) for side in g.sides))[0]
+    return _small(g)[0]
 
 
 @lru_cache(maxsize=1 << 14)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, cast
 
 from kb import rulesets
@@ -45,6 +45,14 @@ _MISPLACED = re.compile(
     r"[0-9*#}.] ++[-0-9*#{.]|[*#}.][-0-9*#{.]|[0-9][-*#{.]"
     r"|(?:^|[{|,.]) *+,|, *+(?:[|}.]|$)|^ *+\."
 )
+_SHORT = 100
+
+
+def _of_sides(left: tuple[Form | None, ...], right: tuple[Form | None, ...]) -> Form:
+    return Form(filter(None, left), filter(None, right), None in left, None in right)
+
+
+_remembered = lru_cache(maxsize=1 << 14)(_of_sides)
 
 
 def read(text: str) -> Form | None:
@@ -68,8 +76,9 @@ def read(text: str) -> Form | None:
             stack[-1].append([])
         elif token == "}" and len(stack) > 1 and len(stack[-1]) == 2:
             left, right = stack.pop()
-            form = Form(filter(None, left), filter(None, right), None in left, None in right)
-            stack[-1][-1].append(form)
+            # Short texts share their few options, so those are remembered.
+            make = _remembered if len(stack) > 1 and len(text) < _SHORT else _of_sides
+            stack[-1][-1].append(make(tuple(left), tuple(right)))
         else:
             return None
     is_one_form = len(stack) == len(stack[0]) == len(stack[0][0]) == 1

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -78,6 +78,10 @@ _REFUTATIONS: dict[str, _Finder] = {
 # A task is named by the part of the answer that it fills, and by a field of that part.
 _Task = tuple[str, str]
 _REFUTED_BY = "refuted_by"
+# Stored answers share most of their parts, and a frozen value is slow to make.
+_shared = lru_cache(maxsize=1 << 13)
+_in_universe, _option = _shared(InUniverse), _shared(Option)
+_shifts, _tipping = _shared(Shifts), _shared(Tipping)
 _Moves = tuple[dict[str, Form], ...]
 
 
@@ -91,7 +95,7 @@ class Question(NamedTuple):
     @property
     def extra(self) -> Universe | None:
         """The universe, unless it is one of the five."""
-        return None if self.universe in UNIVERSES.values() else self.universe
+        return self.universe if self.universe and self.universe not in UNIVERSES.values() else None
 
     @property
     def universes(self) -> dict[str, Universe]:
@@ -135,7 +139,7 @@ def stored(store: Store, question: Question) -> FormAnswer | None:
     for name in UNIVERSES:
         member, simplest, left, right, p_free = modulo[name]
         invertible = name in invertible_in if member else None
-        universes[name] = InUniverse(member, simplest or label, left, right, invertible, p_free)
+        universes[name] = _in_universe(member, simplest or label, left, right, invertible, p_free)
     moves: _Moves = {}, {}
     if position := question.form.name:
         with Workspace(quick=True) as work:
@@ -143,8 +147,8 @@ def stored(store: Store, question: Question) -> FormAnswer | None:
     return FormAnswer(
         **_without_search(g, position, moves),
         conjugate=conjugate,
-        tipping=Tipping(*tips),
-        strip=Shifts(-(len(strip) // 2), strip),
+        tipping=_tipping(*tips),
+        strip=_shifts(-(len(strip) // 2), strip),
         universes=universes,
         normal=normal.of_small(g),
         basis=basis,
@@ -308,11 +312,15 @@ def unfinished(question: Question, why: str) -> FormAnswer:
 
 def _options(g: Form, side: int, moves: dict[str, Form]) -> tuple[Option, ...]:
     """Return a player's options, each with the names of the moves that lead to it."""
-    return tuple(
-        Option(printing.abridged(x), x.outcome, not x.wins_first[1 - side], positions)
+    names: dict[Form, tuple[str, ...]] = {}
+    for name, x in moves.items():
+        names[x] = (*names.get(x, ()), name)
+    make = Option if moves else _option
+    options = [
+        make(printing.abridged(x), x.outcome, not x.wins_first[1 - side], names.get(x, ()))
         for x in g.sides[side]
-        for positions in [tuple([name for name, after in moves.items() if after is x])]
-    )
+    ]
+    return tuple(options)
 
 
 def _without_search(g: Form, position: str | None, moves: _Moves) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kb.core.basis import Basis
@@ -62,10 +63,16 @@ def played_out(store: Store, numbers: tuple[int, ...]) -> Answer | None:
         nim_value=nim_value,
         is_ender=enclosed == legal,
         is_quiet_ender=enclosed == legal and moves[-1] % 2 == 1,
-        enclosure=label(gaps.generators(enclosed)),
+        enclosure=_enclosure_label(enclosed),
         pairs=pairs,
         basis=basis,
     )
+
+
+@lru_cache(maxsize=1 << 14)
+def _enclosure_label(enclosed: int) -> str:
+    """The label of an enclosure. It is an ender, and many positions share each of those."""
+    return label(gaps.generators(enclosed))
 
 
 def _of_ender(rows: Rows) -> _Solved | None:

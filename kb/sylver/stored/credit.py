@@ -21,14 +21,12 @@ def credited(answer: Answer, folder: Path | None = None, *, book: bool = True) -
         return answer
     published = cited.published(answer.position, answer.outcome)
     proof = shipped.proof(answer.position) if book else None
-    if not proof and folder and answer.generators is not None:
-        proof = _of_solve(folder, Position(answer.generators), published)
+    if not proof and folder and user_results.certificates_of(folder, answer.position):
+        proof = _of_solve(folder, Position(answer.generators or ()), published)
     return replace(answer, published=published, proof=proof) if published or proof else answer
 
 
 def _of_solve(folder: Path, position: Position, published: str | None) -> Proof | None:
-    if not user_results.certificates_of(folder, position.label):
-        return None
     if not (solves := [each.record for each in user_results.kept_in(folder).solves(position)]):
         return None
     first = min(solves, key=lambda each: each.proved_at or "")

@@ -6,6 +6,7 @@ import math
 import os
 import re
 import shutil
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -23,7 +24,7 @@ from kb.core.errors import BadInput
 from kb.core.version import __version__
 from kb.own_results import OwnResult
 from kb.store import json_files
-from kb.store.folder import SOLVES
+from kb.store.folder import SOLVES, identity
 from kb.store.json_files import Contents, FileCache, Unreadable
 from kb.sylver import gaps
 from kb.sylver.answer import Answer
@@ -39,6 +40,7 @@ FOLDERS = SOLVES, f"{SOLVES}/lemmas"
 CERTIFICATES = f"{SOLVES}/certificates"
 PATHS = r"solves/(lemmas/|certificates/)?sylver-[A-Za-z0-9 ()_.-]{1,150}\.json(\.gz)?"
 
+_COARSEST_NS = 2 * 10**9
 _PREMISE = Basis("stored", "")
 
 
@@ -267,12 +269,29 @@ def _is_new(fact: Fact, invariants: Invariants | None, kept: Kept) -> bool:
 
 def certificates_of(folder: Path, position: str) -> list[Path]:
     """The kept certificates of a position, the longest first, since that proves the most."""
-    # `glob` would compile a pattern for each position, which costs more than a stored lookup.
-    stem, kept, found = f"{name_of(position)}.", folder / CERTIFICATES, []
-    with suppress(OSError):
-        found = [kept / name for name in os.listdir(kept) if name.startswith(stem)]  # noqa: PTH208
-    paths = (each for each in found if each.name.endswith((".json", ".json.gz")) and each.is_file())
+    if (state := identity(kept := _certificate_folder(folder))) is None:
+        return []
+    # A folder's time of change is coarse, so a listing is used again only once that time is past.
+    since = 0 if time.time_ns() - state[1] > _COARSEST_NS else time.monotonic()
+    names = _certificate_names(kept, (state, since)).get(name_of(position), ())
+    paths = filter(Path.is_file, map(kept.joinpath, names))
     return sorted(paths, key=lambda each: (-each.stat().st_size, each.name))
+
+
+@lru_cache(maxsize=8)
+def _certificate_folder(folder: Path) -> Path:
+    return folder / CERTIFICATES
+
+
+@lru_cache(maxsize=1)
+def _certificate_names(kept: Path, state: object) -> dict[str, list[str]]:
+    """The names of the certificates in a folder, by stem. `state` only keys the cache."""
+    found = defaultdict(list)
+    with suppress(OSError):
+        for name in os.listdir(kept):  # noqa: PTH208
+            if name.endswith((".json", ".json.gz")):
+                found[name.partition(".")[0]].append(name)
+    return found
 
 
 def sound_certificate(folder: Path, position: str) -> Path | None:
