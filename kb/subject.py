@@ -126,8 +126,8 @@ class Lookup(Generic[Question, Answer]):
                     f"the parameter {parameter.name} is missing; it is {parameter.description}, "
                     f"as in {parameter.name}={parameter.example}"
                 )
-            if parameter.name != self.upload:
-                check_text(arguments.get(parameter.name, ""), f"the parameter {parameter.name}")
+            if parameter.name in arguments and parameter.name != self.upload:
+                check_text(arguments[parameter.name], f"the parameter {parameter.name}")
         first = self.parameters[0].name
         if not self.reads_lines and first != self.upload and "\n" in arguments.get(first, ""):
             lines = separate_lines(arguments[first])

@@ -18,7 +18,7 @@ from typing import Any
 import psutil
 from flask import Flask
 from granian import Granian
-from granian.constants import Interfaces
+from granian.constants import Interfaces, RuntimeModes
 from granian.log import LogLevels
 
 from kb.core.errors import BadInput, quoted
@@ -96,6 +96,7 @@ def run(settings: Settings, address: str, port: int, plan: Plan) -> None:
         interface=Interfaces.WSGI,
         workers=settings.web_processes or min(os.cpu_count() or 1, _MOST_WEB_PROCESSES),
         blocking_threads=in_pools + sum(SLOTS.values()) + _FREE_THREADS,
+        runtime_mode=RuntimeModes.st,  # one thread serves the sockets, with no scheduler between
         websockets=False,
         log_level=LogLevels.error,
         log_dictconfig=_LOG_TO_STDERR,

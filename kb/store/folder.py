@@ -107,4 +107,4 @@ def last_change(folder: Path) -> tuple[Identity, Identity]:
 
     It may also change at other times.
     """
-    return identity(name := str(folder)), identity(f"{name}/{SOLVES}")
+    return identity(folder), identity(folder / SOLVES)

@@ -9,7 +9,6 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from flask import Response, request
 from werkzeug.http import parse_etags
 
-from kb.store.folder import last_change
 from kb.subject import Lookup
 from kb.text import jsontext
 from service.backend import Backend
@@ -77,9 +76,7 @@ def _reply(
     body = jsontext.encoded(answer) + b"\n"
     headers = [responses.NO_SNIFFING]
     if stored is not None and environ["REQUEST_METHOD"] != "POST":
-        # The body is hashed too, so a tag is never stale, however the files were changed.
-        state = repr(last_change(backend.store.folder)).encode()
-        tag = hashlib.blake2b(state + body, digest_size=12).hexdigest()
+        tag = hashlib.blake2b(body, digest_size=12).hexdigest()
         headers += [("ETag", f'"{tag}"'), ("Cache-Control", "no-cache")]
         if (held := environ.get("HTTP_IF_NONE_MATCH")) and parse_etags(held).contains_weak(tag):
             return _Reply("304 NOT MODIFIED", headers, b"")

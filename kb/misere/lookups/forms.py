@@ -123,11 +123,11 @@ def small_form(expression: Expression) -> Form | None:
 
 def stored(store: Store, question: Question) -> FormAnswer | None:
     """Return the answer from the tables, or None if misere_forms lacks the form."""
-    if not question.extra and (heaps := Heaps.of(question.form)):
-        return heaps.stored(store, question.form.name)
-    if question.only_outcome:
+    if question.extra:
         return None
-    if question.extra or (g := small_form(question.form)) is None or g.has_tombstone:
+    if not question.form.known and (heaps := Heaps.of(question.form)):
+        return heaps.stored(store, question.form.name)
+    if question.only_outcome or (g := small_form(question.form)) is None or g.has_tombstone:
         return None
     if not (rows := FORMS.find(store, g.edges, label := g.label)):
         return None

@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 
-from kb import sylver
 from loaders.loader import loader_for
 from loaders.runner.build import build
 
@@ -33,19 +32,15 @@ def test_computed_answers_errors_and_posts_have_no_tag(client):
         assert "ETag" not in response.headers
 
 
-def test_a_rebuild_or_a_new_solve_changes_the_tag(client_of, tiny, tmp_path):
+def test_a_tag_changes_just_when_its_answer_does(client_of, tiny, tmp_path):
     folder = shutil.copytree(tiny, tmp_path / "kb")
     client = client_of(folder)
-    tags = [client.get(STORED).headers["ETag"]]
-    for change in (
-        lambda: build(folder, loader_for("sylver"), {"genus": 8}, rebuild=True),
-        lambda: sylver.solve("7,9,100", keep_in=folder),
-        lambda: sylver.solve("7,10", keep_in=folder),
-    ):
-        change()
-        response = client.get(STORED, headers={"If-None-Match": ", ".join(tags)})
-        assert response.status_code == 200
-        tags.append(response.headers["ETag"])
+    held = {"If-None-Match": client.get(STORED).headers["ETag"]}
+    build(folder, loader_for("sylver"), {"genus": 8}, rebuild=True)
+    assert client.get(STORED, headers=held).status_code == 304
+    # The answer is now read from the enders, and its basis says so.
+    build(folder, loader_for("sylver"), {"genus": 3}, rebuild=True)
+    assert client.get(STORED, headers=held).status_code == 200
 
 
 @pytest.mark.parametrize(
