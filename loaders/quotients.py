@@ -1,20 +1,14 @@
 """The dataset `quotients`: the misère quotients of octal games, with a shard for each game."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from itertools import product
 from typing import TYPE_CHECKING
 
-from kb.core.errors import OverBudget
-from kb.core.memory import capped
 from kb.misere.quotients import solving, tables
 from loaders.loader import Bound, Bounds, BuildFailed, Loader, RunSql, Shard, Table
 
 if TYPE_CHECKING:
     import pyarrow as pa
-
-# A game is followed until it has a period, or reaches one of these. None is a time.
-_LAST_HEAP, _LARGE_ORDER, _MOST_CANDIDATES, _MEGABYTES = 200, 100, 40, 24
 
 _FIRST = "0.77", "0.123", "0.07"
 _STUDIED = "0.115", "0.152", "0.3102"
@@ -38,12 +32,7 @@ def _rows(shard: Shard) -> Mapping[str, "pa.Table"]:
     import pyarrow as pa
 
     ruleset = tables.game(shard.name)
-    with capped(_MEGABYTES), suppress(OverBudget):
-        solver = solving.Solver(ruleset, ruleset.name)
-        for heap in solver.sizes(ruleset, _MOST_CANDIDATES):
-            if heap == _LAST_HEAP or solver.search.order > _LARGE_ORDER:
-                break
-    row = tables.row_of(solver.answer(), shard.name)
+    row = tables.row_of(tables.followed(ruleset), shard.name)
     heaps = range(1, row["up_to"] + 1)
     values = {
         "ruleset": [ruleset.name] * len(heaps),
@@ -84,9 +73,7 @@ LOADER = Loader(
             "quotients",
             lambda bounds: (
                 f"One proved quotient for {_games(bounds)}. It is the whole game's if period is "
-                f"not NULL. Otherwise it is of the heaps up to up_to: heap {_LAST_HEAP}, the first "
-                f"whose order passes {_LARGE_ORDER}, or the last before one at which "
-                f"{_MOST_CANDIDATES} candidates failed or the search needed {_MEGABYTES} MB."
+                f"not NULL. Otherwise it is of the heaps up to up_to: {tables.REACH}."
             ),
             verdict="quotient_order",
         ),

@@ -4,6 +4,7 @@ The engine reads, answers and prints all the rows that are plain braces, in one 
 Any other row goes through the parser by itself. A row that is at fault has its error as its answer.
 """
 
+import re
 from array import array
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -17,6 +18,7 @@ from kb.misere.forms.form import LEFT, OUTCOMES, RIGHT, Form, Outcome
 from kb.misere.forms.positions import Positions
 from kb.misere.kernels import play
 from kb.misere.kernels.tables import CANCELS, CONJUGATE, GE, INFO, OUTCOME, SUM
+from kb.misere.quotients.heaps import Heaps
 from kb.misere.universes.modulo import COMPILED
 from kb.misere.universes.names import universe_named
 from kb.misere.universes.universe import Universe
@@ -24,6 +26,7 @@ from kb.rulesets import Ruleset
 from kb.subject import SqlFunction
 
 _Numbers = Sequence[int]
+_HEAP = re.compile("kayles|octal", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,10 @@ class _Function:
                 for row, answer in zip(read, self.many(work, *given, *kinds), strict=True):
                     answers[row] = answer
             rest = sorted(set(rows).difference(read))
+            if self.is_misere_outcome:
+                for row in rest:
+                    answers[row] = _by_quotient(texts[0][row], texts[1][row])
+                rest = [row for row in rest if answers[row] is None]
             if self.is_misere_outcome is not None:
                 _search_families(work, texts, rest, self.is_misere_outcome, answers)
             for row in [row for row in rest if answers[row] is None]:
@@ -90,6 +97,16 @@ class _Function:
                 except (BadInput, TooLarge) as error:
                     answers[row] = error.with_traceback(None)
         return answers
+
+
+def _by_quotient(g: str, h: str) -> str | None:
+    """Return the misère outcome of G + H, if they are large heaps that a quotient solves."""
+    if not _HEAP.search(g + h):
+        return None
+    with suppress(BadInput, TooLarge):
+        terms = [notation.parse(text) for text in ((g,) if h == "0" else (g, h))]
+        return heaps.outcome() if (heaps := Heaps.of(*terms)) else None
+    return None
 
 
 def _search_families(

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import count
 from operator import xor
 from typing import TYPE_CHECKING, NamedTuple
 
 from kb.core.basis import Basis
+from kb.core.budget import tick
 from kb.misere.answers import FormAnswer, InUniverse, Option
 from kb.misere.forms.expression import Expression, Played, Sum
 from kb.misere.forms.normal import Normal
@@ -26,6 +27,28 @@ _FEW_STONES = 24
 _LONGEST_LISTING = 2_000_000
 
 
+class _Values:
+    """The elements of the heaps of an octal game, in a proved quotient."""
+
+    def __init__(self, found: QuotientAnswer) -> None:
+        self.quotient, self.last = found.quotient(), found.proved_up_to or 0
+        self._period = found.period
+        self._elements = list(map(self.quotient.names.index, found.heap_values()))
+
+    def reaches(self, heap: int) -> bool:
+        return bool(self._period) or heap <= self.last
+
+    def of(self, heap: int) -> int:
+        return self._elements[_within(heap, self.last, self._period or 1) - 1]
+
+
+@lru_cache(maxsize=256)
+def _followed(code: str) -> _Values:
+    found = tables.followed(tables.game(code))
+    tick()  # so that a search that the budget cut short is not remembered
+    return _Values(found)
+
+
 class Heaps(NamedTuple):
     """Some heaps of an octal game, in the order given."""
 
@@ -34,25 +57,28 @@ class Heaps(NamedTuple):
     sizes: tuple[int, ...]
 
     @classmethod
-    def of(cls, expression: Expression) -> Heaps | None:
+    def of(cls, *terms: Expression) -> Heaps | None:
         """Return the heaps of a sum, if it has nothing else and more than a few stones."""
         games: dict[str | None, Ruleset] = {}
-        sizes: list[tuple[int, ...]] = []
-        for step in expression.steps:
-            if isinstance(step, Sum):
-                sizes.append(sizes[step.g] + sizes[step.h])
-            elif isinstance(step, Played) and (ruleset := step.position.ruleset).is_built_in:
-                (heap,) = step.position.terms
-                if ruleset.stem == "octal":
-                    ruleset, heap = tables.game(heap[0]), heap[1]
-                games[ruleset.octal_code] = ruleset
-                sizes.append((heap,) if heap else ())
-            else:
-                return None
+        heaps: tuple[int, ...] = ()
+        for expression in terms:
+            sizes: list[tuple[int, ...]] = []
+            for step in expression.steps:
+                if isinstance(step, Sum):
+                    sizes.append(sizes[step.g] + sizes[step.h])
+                elif isinstance(step, Played) and (ruleset := step.position.ruleset).is_built_in:
+                    (heap,) = step.position.terms
+                    if ruleset.stem == "octal":
+                        ruleset, heap = tables.game(heap[0]), heap[1]
+                    games[ruleset.octal_code] = ruleset
+                    sizes.append((heap,) if heap else ())
+                else:
+                    return None
+            heaps += sizes[expression.results[0]]
         (code, ruleset), *others = games.items()
-        if not code or others or sum(sizes[expression.results[0]]) <= _FEW_STONES:
+        if not code or others or sum(heaps) <= _FEW_STONES:
             return None
-        return cls(ruleset, code, sizes[expression.results[0]])
+        return cls(ruleset, code, heaps)
 
     def stored(self, store: Store, position: str | None) -> FormAnswer | None:
         """Return the answer from the table quotients, if its quotient reaches the largest heap."""
@@ -64,15 +90,18 @@ class Heaps(NamedTuple):
         solver = solving.Solver(self.ruleset, self.ruleset.name, max(self.sizes))
         return self._answer(solver.of_ruleset(self.ruleset), position)
 
-    def _answer(self, found: QuotientAnswer, position: str | None) -> FormAnswer | None:
-        last, period = found.proved_up_to or 0, found.period
-        if not period and last < max(self.sizes):
+    def outcome(self) -> str | None:
+        """Return the outcome, if the quotient that the table would hold reaches that far."""
+        values = _followed(self.code)
+        if not values.reaches(max(self.sizes)):
             return None
-        quotient, sizes = found.quotient(), self.sizes
-        elements = list(map(quotient.names.index, found.heap_values()))
+        return values.quotient.outcomes[values.quotient.product(map(values.of, self.sizes))]
 
-        def value(heap: int) -> int:
-            return elements[_within(heap, last, period or 1) - 1]
+    def _answer(self, found: QuotientAnswer, position: str | None) -> FormAnswer | None:
+        values, sizes = _Values(found), self.sizes
+        if not values.reaches(max(sizes)):
+            return None
+        quotient, value, last, period = values.quotient, values.of, values.last, found.period
 
         def is_p(*factors: int) -> bool:
             return quotient.outcomes[quotient.product(factors)] == "P"

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from kb import rulesets
 from kb.core.basis import Basis
-from kb.core.errors import NotBuilt
+from kb.core.errors import NotBuilt, OverBudget
+from kb.core.memory import capped
 from kb.misere.quotients import solving
 from kb.misere.quotients.answer import QuotientAnswer
 from kb.quotients.plain import NotProved
@@ -21,10 +23,27 @@ _COLUMNS = (
     *("elements", "p_portion", "heap_values", "growth"),
 )
 
+# A game is followed until it has a period, or reaches one of these. None is a time.
+_LAST_HEAP, _LARGE_ORDER, _MOST_CANDIDATES, _MEGABYTES = 200, 100, 40, 24
+REACH = (
+    f"heap {_LAST_HEAP}, the first whose order passes {_LARGE_ORDER}, or the last before one at "
+    f"which {_MOST_CANDIDATES} candidates failed or the search needed {_MEGABYTES} MB"
+)
+
 
 def game(code: str) -> rulesets.Ruleset:
     """Return an octal game, under the name that the tables give it."""
     return rulesets.named("kayles" if code == "0.77" else f"octal({code})")
+
+
+def followed(ruleset: rulesets.Ruleset) -> QuotientAnswer:
+    """Find the quotient of an octal game, as far as the table takes it."""
+    with capped(_MEGABYTES), suppress(OverBudget):
+        solver = solving.Solver(ruleset, ruleset.name)
+        for heap in solver.sizes(ruleset, _MOST_CANDIDATES):
+            if heap == _LAST_HEAP or solver.search.order > _LARGE_ORDER:
+                break
+    return solver.answer()
 
 
 def row_of(answer: QuotientAnswer, code: str) -> dict[str, Any]:

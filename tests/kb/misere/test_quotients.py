@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import kb
 from kb import BadInput, rulesets
 from kb.core.memory import capped
 from kb.misere import Form, lookup, lookup_quotient
@@ -197,6 +198,18 @@ def test_large_heaps_are_answered_from_the_quotient_with_a_winning_move(tiny):
     assert lookup(move, folder=tiny, budget=0).outcome == "P"
     # In the period of normal play, 1000 is 4 modulo 12 and has the value 1, and 523 has 2.
     assert answer.normal.value == "*3"
+
+
+def test_sql_answers_large_heaps_as_a_lookup_does(tiny):
+    heaps = [(f"kayles({n})", f"kayles({m})") for n in (100, 1000, 5000) for m in (0, 52, 523)]
+    # The quotient of 0.07 does not reach a heap of 28, so that is searched.
+    heaps += [("octal(0.07,28)", "0"), ("octal(0.07,20)", "octal(0.07,9)"), ("kayles(13)", "*")]
+    with kb.connect(tiny) as connection:
+        for g, h in heaps:
+            found = connection.execute(
+                "SELECT misere_outcome($g, $h), misere_outcome($g || ' + ' || $h)", {"g": g, "h": h}
+            ).fetchone()
+            assert found == (lookup(f"{g} + {h}", folder=tiny, budget=60).outcome,) * 2
 
 
 def test_the_moves_that_a_quotient_calls_winning_win_by_play(tiny):
