@@ -67,11 +67,15 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing makes many objects and little garbage. Collecting it took a sixth of a lookup.
     gc.set_threshold(_OBJECTS_A_COLLECTION)
-    atexit.register(gc.freeze)  # Nor need anything be collected as the process ends.
+    # Nor need anything be collected at the end. A lookup writes no file, so it skips the rest of
+    # Python's shutdown too, which took a tenth of its time. This handler runs after all others.
+    has_looked_up = False
+    atexit.register(lambda: os._exit(0) if has_looked_up else gc.freeze())
     try:
         # A form such as * or {0|*} is no pattern of file names, on Windows either.
         app(prog_name="cgtkb", windows_expand_args=False, standalone_mode=False)
         sys.stdout.flush()
+        has_looked_up = _MODULES.keys().isdisjoint(sys.argv[1:2])
     except click.ClickException as error:
         error.show()
         sys.exit(error.exit_code)

@@ -10,7 +10,6 @@ from typing import Any
 
 import click
 
-from kb import rulesets
 from kb.core.budget import checked_seconds
 from kb.core.errors import BadInput
 from kb.core.memory import capped
@@ -77,6 +76,8 @@ def with_rules(command: click.Command) -> click.Command:
     def run(rules: tuple[Path, ...], **values: Any) -> Any:
         with reporting_errors(values.get("as_json", False)):
             for path in rules:
+                from kb import rulesets
+
                 rulesets.load(path)
         assert command.callback
         return command.callback(**values)
