@@ -40,6 +40,7 @@ Plan = Callable[[], Callable[[], None] | None]
 _FREE_THREADS = 8
 _MOST_WEB_PROCESSES = 16
 _MOST_FILES = 1 << 16
+_OBJECTS_A_COLLECTION = 20_000
 _REFRESH_SECONDS = 1
 _POLL_SECONDS = 0.01
 _LOG_TO_STDERR = {
@@ -177,6 +178,7 @@ def _load(settings: Settings, port: int, shared: socket.socket | None, news: Con
         # The cause is already logged, and granian would add a traceback.
         handler.addFilter(lambda record: CutShort.__name__ not in record.getMessage())
     app = create_app(settings, shared, is_built=news.poll)
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     gc.freeze()  # or each full collection would stop every request while it walks the modules
     threading.Thread(
         target=_keep_indexed, args=(app.extensions["cgtkb"].store,), daemon=True

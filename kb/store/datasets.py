@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -250,11 +251,14 @@ def host(**settings: str) -> duckdb.DuckDBPyConnection:
     return connection
 
 
+_TRUSTED_SECONDS = 0.001
+
+
 class Store:
     """The dataset files in a folder. Each is opened on first use, and again once replaced.
 
     A `resident` store lives long enough to repay holding indexes in memory. It keeps the large
-    ones in `index_files`, if that is set.
+    ones in `index_files`, if that is set, and may take a millisecond to see a file replaced.
     """
 
     def __init__(self, folder: Folder = None, *, resident: bool = False) -> None:
@@ -263,6 +267,7 @@ class Store:
         self.uses_indexes = resident
         self.index_files: mapped.IndexFiles | None = None
         self._open: dict[str, tuple[Identity, DatasetFile]] = {}
+        self._seen: dict[str, tuple[Identity, float]] = {}
         self._lock = threading.Lock()
 
     def open(self, dataset: str) -> DatasetFile:
@@ -290,7 +295,12 @@ class Store:
             self.uses_indexes = self.resident
 
     def _identity(self, dataset: str) -> Identity:
-        return _require(self.folder, dataset)
+        # A system call hands the interpreter's lock to another thread, which a busy server feels.
+        current, until = self._seen.get(dataset, (None, 0.0))
+        if (moment := time.monotonic()) >= until:
+            current = _require(self.folder, dataset)
+            self._seen[dataset] = current, moment + _TRUSTED_SECONDS * self.resident
+        return current
 
     def _attach(self, dataset: str) -> DatasetFile:
         file = DatasetFile(host(), self.folder, dataset)
