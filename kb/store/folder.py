@@ -3,7 +3,9 @@
 import os
 import shutil
 import sys
+import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -15,6 +17,7 @@ Identity = tuple[int, int, int] | None
 
 # The subfolder that holds the user's own results.
 SOLVES = "solves"
+_TEMPORARY = ".tmp"
 _SUBFOLDERS = (SOLVES, "checkpoints", "claims", "queries")
 _DATASET_SUFFIXES = (".duckdb", ".staging", ".wal")
 
@@ -28,7 +31,19 @@ def locate(folder: Folder = None) -> Path:
         chosen = user_data_dir("cgtkb", appauthor=False)
     if os.fspath(chosen).lower().startswith(("http:/", "https:/")):
         raise BadInput("that is an address and no folder; only kb.connect takes a server's address")
-    return expanded(Path(chosen)).absolute()
+    found = expanded(Path(chosen)).absolute()
+    _provide_temporary_folder(found)
+    return found
+
+
+def _provide_temporary_folder(folder: Path) -> None:
+    """Keep temporary files in the knowledge base, for a user who may write nowhere else."""
+    try:
+        tempfile.gettempdir()
+    except FileNotFoundError:
+        with suppress(OSError):
+            (folder / _TEMPORARY).mkdir(parents=True, exist_ok=True)
+            os.environ["TMPDIR"] = str(folder / _TEMPORARY)
 
 
 def expanded(path: Path) -> Path:

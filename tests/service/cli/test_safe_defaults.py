@@ -68,3 +68,17 @@ def test_a_kernel_runs_and_is_kept_where_numba_has_no_cache_of_its_own(tmp_path)
     command = [sys.executable, tmp_path / "twice.py"]
     assert subprocess.check_output(command, env=environment, text=True) == "8\n"
     assert list(tmp_path.glob("cgtkb-kernels-*/*/*.nbi"))
+
+
+def test_a_query_runs_for_a_user_who_has_no_temporary_folder(folder, tmp_path):
+    # Tests may run as root, who can write anywhere, so every process forgets the usual places.
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "sitecustomize.py").write_text(
+        "import os, tempfile\n"
+        "tempfile._candidate_tempdir_list = lambda: [os.environ.get('TMPDIR', '/no/such')]"
+    )
+    environment = {name: text for name, text in os.environ.items() if name != "TMPDIR"}
+    environment["PYTHONPATH"] = str(tmp_path / "site")
+    command = [sys.executable, "-m", "service", "sql", "SELECT 6 * 7", "--dir", tmp_path / "kb"]
+    assert "42" in subprocess.check_output(command, env=environment, text=True)
+    assert list((tmp_path / "kb" / ".tmp").iterdir()) == []
