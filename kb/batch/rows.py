@@ -13,7 +13,23 @@ PICK_COLUMNS = "say which columns hold the input: --column, or in Python and ove
 _SEVERAL = re.compile(r"[\s,;]")
 _GROUP = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _NUMBER = re.compile(r"([0-9]+)(?:\.0+)?")
+_SCIENTIFIC = re.compile(r"([1-9])(?:\.([0-9]+))?[eE]\+?(0?[0-9]|1[0-4])")
 _SYMBOL = re.compile(r"[^\W\d_]|[^\W\d_]+[ _]?[0-9]{1,3}")
+
+
+def _in_digits(cell: str) -> str:
+    """Return a whole number that was written as a float, if all its digits show; or else the cell.
+
+    >>> list(map(_in_digits, ["11.0", "1.100e+01", "4E+00", "1E+01", "1.15E+01"]))
+    ['11', '11', '4', '1E+01', '1.15E+01']
+    """
+    if found := _NUMBER.fullmatch(cell):
+        return found[1]
+    if found := _SCIENTIFIC.fullmatch(cell):
+        digits, count = found[1] + (found[2] or ""), int(found[3]) + 1
+        if len(digits.rstrip("0")) <= count <= len(digits):
+            return digits[:count]
+    return cell
 
 
 @dataclass(slots=True)
@@ -107,9 +123,7 @@ class Layout:
                 f"others; put it in one cell, or {PICK_COLUMNS}"
             )
             return record.text.strip(), cause
-        # A spreadsheet with ragged rows may write 11 as 11.0.
-        numbers = [found[1] if (found := _NUMBER.fullmatch(cell)) else cell for cell in cells]
-        return ",".join(numbers), None
+        return ",".join(map(_in_digits, cells)), None
 
     def _with_spaces(self, record: Record, cell: str) -> str:
         """Return a cell with the spaces round it, if they are needed, as a board's may be."""
