@@ -11,7 +11,7 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 _LINE_END = re.compile("\r\r?\n|\r")
 _NOT_TEXT = (
     "the file is not text in a recognised encoding, or has control characters such as NUL or a "
-    "terminal's colour codes; save it without those, as UTF-8 with a byte order mark, which Excel "
+    "terminal's colour codes; remove any, and save it as UTF-8 with a byte order mark, which Excel "
     "calls CSV UTF-8"
 )
 
