@@ -210,23 +210,13 @@ class Search:
         """List the least sum, if any, that is called a win with no winning move, or a lost end."""
         order = len(wins)
         components = np.flatnonzero(failures.needed(keys, is_open))
-        # Components are added in order, so only sums of the later ones remain as contexts.
-        contexts = [np.arange(order) == 0]
-        for k in components[::-1]:
-            reached, times, size = contexts[-1].copy(), table[keys[k] >> 1], 0
-            while size < (size := int(reached.sum())):
-                reached[times[reached]] = True
-            contexts.append(reached)
+        contexts = failures.later_sums(table, keys[components] >> 1)
         rows = np.zeros((1, failures.COPIES + len(components)), np.int32)
         opens, heads, count = _bits(wins)[None], np.empty(2 * order, np.int32), 1
         for column, k in enumerate(components):
-            remaining = contexts.pop()
-            count = failures.narrow(rows, opens, heads, count, _bits(remaining))
-            divided = np.flatnonzero(remaining)
-            images = table[keys[k] >> 1, divided]
-            by_image = np.argsort(images, kind="stable")
-            bounds = np.searchsorted(images[by_image], np.arange(order + 1))
-            added = table, column, int(keys[k]), is_open[k], bounds, divided[by_image]
+            count = failures.narrow(rows, opens, heads, count, contexts[column])
+            divided = failures.by_product(table[keys[k] >> 1], contexts[column])
+            added = table, column, int(keys[k]), is_open[k], *divided
             start = 0
             while start < count:
                 tick()

@@ -17,6 +17,7 @@ from kb.misere.forms.expression import Expression
 from kb.misere.forms.memo import MEMORY_MB
 from kb.misere.quotients import solving, tables
 from kb.misere.quotients.answer import QuotientAnswer, latex
+from kb.rulesets.registry import BUILT_IN
 from kb.subject import Lookup, Parameter
 from kb.text.flags import truth, whole_number
 
@@ -56,6 +57,8 @@ def parse(of: str, up_to: str | None, check: str | None) -> Question:
 
 
 def _is_form(text: str) -> bool:
+    if text.partition("(")[0] in BUILT_IN:  # which saves building the parser
+        return False
     try:
         notation.parse(text)
     except Error:

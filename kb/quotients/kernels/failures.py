@@ -51,6 +51,44 @@ def needed(keys: Array, is_open: Array) -> Array:
 
 
 @kernel
+def later_sums(table: Array, values: Array) -> Array:
+    """Return, for each component, the values of the sums of it and the later ones, as bits.
+
+    Components are added in order, so only those remain as contexts.
+    """
+    found = np.zeros((len(values) + 1, (len(table) + 63) // 64), np.uint64)
+    reached, count = np.zeros(len(table), np.int32), 1
+    found[-1, 0] = 1
+    for k in range(len(values) - 1, -1, -1):
+        for word in range(found.shape[1]):
+            found[k, word] = found[k + 1, word]
+        place = 0
+        while place < count:
+            z = np.int64(table[values[k], reached[place]])
+            if not found[k, z >> 6] & bit(z & 63):
+                found[k, z >> 6] |= bit(z & 63)
+                reached[count] = z
+                count += 1
+            place += 1
+    return found
+
+
+@kernel
+def by_product(times: Array, contexts: Array) -> tuple[Array, Array]:
+    """Sort some contexts z by `times[z]`. Return the `bounds` and the `divided` of `extend`."""
+    bounds, divided = np.zeros(len(times) + 2, np.int32), np.zeros(len(times), np.int32)
+    for z in range(len(times)):
+        bounds[np.int64(times[z]) + 2] += contexts[z >> 6] & bit(z & 63) != 0
+    for w in range(len(times)):
+        bounds[w + 2] += bounds[w + 1]
+    for z in range(len(times)):
+        if contexts[z >> 6] & bit(z & 63):
+            divided[bounds[np.int64(times[z]) + 1]] = z
+            bounds[np.int64(times[z]) + 1] += 1
+    return bounds, divided
+
+
+@kernel
 def _keeps(rows: Array, opens: Array, heads: Array, new: int) -> bool:
     """Link a row to those of its key, unless it has no open context or one of them has all."""
     key, words = rows[new, KEY], opens.shape[1]
