@@ -69,7 +69,7 @@ class Joined(NamedTuple):
     fields: Mapping[str, Sequence[Any]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Lookup(Generic[Question, Answer]):
     """One kind of question. Its answer is a dataclass with a `basis`.
 
@@ -165,7 +165,7 @@ class Lookup(Generic[Question, Answer]):
         return self.compute(store, question, seconds)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class SqlFunction:
     """A Python function on texts that SQL can call. An argument of another type is cast to text.
 
@@ -210,7 +210,7 @@ class Rows(NamedTuple):
     remark: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class DerivedTable:
     """A derived table, which no loader builds: it shows the user's own work, or what ships.
 
@@ -227,7 +227,7 @@ class DerivedTable:
     is_users: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Label:
     """A kind of text that names a subject's object in a query's result.
 
@@ -272,7 +272,7 @@ def provided(condition: bool, stored: object, otherwise: str) -> object:
     return stored if condition else otherwise
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class SearchHints:
     """How the search box tells one game's objects from another's. Each is a regular expression.
 
@@ -291,7 +291,7 @@ class SearchHints:
     own_phrases: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ColumnReader:
     """How a filter or a saved query reads a column's value, in any spelling that a lookup takes.
 
@@ -331,7 +331,7 @@ class FigureKind(NamedTuple):
     needs_verdicts: bool = True
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Game:
     """A kind of object that one text names: a position, a group, a form.
 
@@ -399,7 +399,7 @@ class Game:
         return ColumnReader()
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Subject:
     """One package of `kb`, with all that it offers.
 

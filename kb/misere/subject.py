@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from kb.misere import recheck, tables
+from kb.misere import tables
 from kb.misere.answers import (
     Comparison,
     FormAnswer,
@@ -38,6 +38,7 @@ from kb.subject import (
     Lookup,
     Parameter,
     Question,
+    Recheck,
     SearchHints,
     Subject,
 )
@@ -45,6 +46,12 @@ from kb.subject import (
 if TYPE_CHECKING:
     from kb.drawing.picture import Picture
     from kb.store.datasets import Store
+
+
+def _rechecks() -> Mapping[str, Recheck]:
+    from kb.misere.recheck import rechecks
+
+    return rechecks()
 
 
 def _tree(answer: FormAnswer, given: Mapping[str, str]) -> Picture:
@@ -300,7 +307,7 @@ SUBJECT = Subject(
     },
     preloads={"misere": (forms.FORMS,), "misere_modulo": (forms.MODULO,)},
     functions=sql_functions.FUNCTIONS,
-    rechecks=recheck.rechecks,
+    rechecks=_rechecks,
     labels=tables.LABELS,
     has_reports=True,
     memory_mb=MEMORY_MB,

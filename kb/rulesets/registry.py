@@ -7,7 +7,6 @@ that a worker process, here or on a cluster, needs no file.
 from __future__ import annotations
 
 import copyreg
-import pickle
 import re
 import sys
 import traceback
@@ -203,7 +202,9 @@ def _from_source(stem: str, source: str, path: str) -> Ruleset:
 
 
 def _from_functions(stem: str, functions: bytes) -> Ruleset:
-    return _add(Ruleset(stem, pickle.loads(functions)))
+    import cloudpickle
+
+    return _add(Ruleset(stem, cloudpickle.loads(functions)))
 
 
 copyreg.pickle(Ruleset, _pickled)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from decimal import Decimal
-from difflib import get_close_matches
 
 
 def nearest(given: str, names: Iterable[str], likeness: float = 0.0) -> str | None:
@@ -11,6 +10,8 @@ def nearest(given: str, names: Iterable[str], likeness: float = 0.0) -> str | No
     >>> nearest("Frobenious", ["genus", "frobenius"])
     'frobenius'
     """
+    from difflib import get_close_matches
+
     found = get_close_matches(given[:100].lower(), sorted(names), n=1, cutoff=likeness)
     return found[0] if found else None
 
