@@ -11,6 +11,8 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cache, partial
 from inspect import Parameter, Signature
+from itertools import chain
+from operator import length_hint
 from typing import TYPE_CHECKING, Any
 
 from kb import answers
@@ -184,8 +186,7 @@ class Caller:
             else:
                 found = [answers.or_error(call, *row) for row in new]
             results.update(zip(new, found, strict=True))
-            texts = [*(text for row in new for text in row), *found]
-            self._size += _A_ROW * len(new) + sum(len(x) for x in texts if isinstance(x, str))
+            self._size += _A_ROW * len(new) + sum(map(length_hint, chain(*new, found)))
         return list(map(results.get, rows))
 
 
