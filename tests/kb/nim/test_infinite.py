@@ -45,7 +45,7 @@ def _is_p(*terms):
 
 @cache
 def _are_equal(g, h):
-    """On Numbers and Games, theorems 76 and 77."""
+    """Conway's test of equality in misère play."""
     if any(_are_linked(x, h) for x in g) or any(_are_linked(g, x) for x in h):
         return False
     return bool(g and h) or not (_is_p(g) or _is_p(h))
@@ -58,6 +58,16 @@ def _are_linked(g, h):
 def test_each_board_equals_its_own_form_and_no_other():
     trees = [_tree(board.replace("/", "")) for board in BOARDS]
     assert [[h for h in FORMS if _are_equal(g, h)] for g in trees] == [[h] for h in FORMS]
+
+
+def _add(g, h):
+    return frozenset([*(_add(x, h) for x in g), *(_add(g, x) for x in h)])
+
+
+@pytest.mark.parametrize(("n", "total"), [(1, 0), (2, 3), (4, 5)])
+def test_the_identities_of_the_proof_hold(n, total):
+    assert _are_equal(_add(_nim(n), _nim(1)), _nim(total))
+    assert not _are_equal(_nim(n), _nim(total))
 
 
 def test_the_marked_sums_are_the_p_positions():

@@ -65,20 +65,20 @@ def test_a_stored_octal_game_leads_to_its_quotient(open_page):
 
 
 def test_a_board_is_played(open_page):
-    page = open_page("/misere?form=domineering(2,3)&vs=service", viewport=PHONE)
+    page = open_page("/misere?form=domineering(2,3)&vs=service#play", viewport=PHONE)
     _press(page, "Move to")
     expect(page.locator(".story")).to_contain_text("You moved to")
 
 
 def test_a_game_tree_can_be_skipped(open_page):
-    page = open_page("/misere?form=*3", viewport=PHONE)
+    page = open_page("/misere?form=*2#play", viewport=PHONE)
     _press(page, "Skip the tree")
     page.keyboard.press("Tab")
     expect(page.locator("#past-the-tree a").first).to_be_focused()
 
 
 def test_the_many_moves_of_a_large_sum_are_folded(open_page):
-    page = open_page("/misere?form=kayles(100)%2Bkayles(52)", viewport=PHONE)
+    page = open_page("/misere?form=kayles(100)+%2B+kayles(52)#play", viewport=PHONE)
     moves = page.locator("#play .elements a:visible")
     expect(moves).to_have_count(12)
     expect(page.locator("main")).not_to_contain_text("unknown")
