@@ -15,6 +15,8 @@ from graphlib import TopologicalSorter
 from operator import or_
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from kb.core.budget import tick
 from kb.core.memory import Account
 from kb.sylver.gaps import bits
@@ -167,6 +169,7 @@ def solve(
 _WORTH_THREADS = 1 << 11
 # About the most that an ideal takes while its half is solved, besides its rows.
 _WORKING_BYTES = 1_000
+_LARGEST_REUSED = 31 << 20
 
 
 class RemoteExecutor(Protocol):
@@ -238,6 +241,9 @@ class JobRunner:
         largest = max(job.ideals for job in self._jobs)
         each = _WORKING_BYTES + 16 * self._level_range.words * self._level_range.modulus
         self._cache.reserve = (helpers + 1) * largest * each
+        # Once glibc has freed a block, it keeps up to twice as much for reuse. Otherwise each job
+        # would ask the system for new pages.
+        np.empty(min(largest * each, _LARGEST_REUSED), np.uint8)
         with ThreadPoolExecutor(max(helpers, 1)) as pool:
             futures = []
             with suppress(RuntimeError):  # a process that may start no more threads does without
