@@ -44,7 +44,7 @@ class Boards(Displayed):
     def label(self) -> str:
         """The boards, separated by spaces, or `{}` if there are none."""
         # Four boards of 2×2 with no slash would read as the rows of one.
-        return " ".join(x if len(x) > 4 else "/".join(grid.rows(x)) for x in self.grids) or "{}"
+        return " ".join(x if len(x) > 4 else grid.in_rows(x) for x in self.grids) or "{}"
 
     @property
     def is_standard(self) -> bool:

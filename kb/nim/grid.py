@@ -28,6 +28,11 @@ def rows(board: str) -> list[str]:
     return [board[first : first + side(board)] for first in range(0, len(board), side(board))]
 
 
+def in_rows(board: str) -> str:
+    """Write a board with a slash between its rows."""
+    return "/".join(rows(board))
+
+
 @cache
 def lines(n: int) -> tuple[range, ...]:
     """Return the squares of each row, column and diagonal of a board of side n."""

@@ -357,7 +357,7 @@ class _Builder:
                         yield _negated(name), engine.one(CONJUGATE, option)
                 case _:
                     for x in self._form(step).sides[side]:
-                        name = _nimber_name(x.birthday) if isinstance(step, Nimber) else str(x)
+                        name = nimber_name(x.birthday) if isinstance(step, Nimber) else str(x)
                         yield name, engine.apply(SUM, x, table=table)
 
         for step, name in zip(self._expression.steps, names, strict=True):
@@ -366,7 +366,8 @@ class _Builder:
         return moves[self._expression.results[0]]
 
 
-def _nimber_name(n: int) -> str:
+def nimber_name(n: int) -> str:
+    """Return 0, * or *n."""
     return f"*{n}" if n > 1 else "0*"[n]
 
 
@@ -381,12 +382,12 @@ def _name(step: Step, names: list[str]) -> str:
         case Integer(n):
             return str(n)
         case Nimber(n):
-            return _nimber_name(n)
+            return nimber_name(n)
         case Number(x):
             return str(x)
         case Ups(n, star):
             arrows = ("v" if n < 0 else "^") + ("" if abs(n) == 1 else str(abs(n)))
-            return arrows + (_nimber_name(star) if star else "")
+            return arrows + (nimber_name(star) if star else "")
         case Waiting(n):
             return f"(W_{n})"  # since 1 + W_4 has two readings
         case Options(left, right, left_stone, right_stone):

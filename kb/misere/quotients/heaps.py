@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from kb.core.basis import Basis
 from kb.core.budget import tick
 from kb.misere.answers import FormAnswer, InUniverse, Option
-from kb.misere.forms.expression import Expression, Played, Sum
+from kb.misere.forms.expression import Expression, Played, Sum, nimber_name
 from kb.misere.forms.normal import Normal
 from kb.misere.quotients import solving, tables
 from kb.misere.universes.standard import UNIVERSES
@@ -132,7 +132,7 @@ class Heaps(NamedTuple):
             left_options=tuple(options),
             right_options=tuple(options),
             universes=dict.fromkeys(UNIVERSES, InUniverse()),
-            normal=None if total is None else Normal("N" if total else "P", _nimber(total)),
+            normal=None if total is None else Normal("N" if total else "P", nimber_name(total)),
             basis=Basis("stored" if found.basis.kind == "stored" else "computed", detail),
         )
 
@@ -156,7 +156,3 @@ def _nim_values(code: str, last: int, largest: int) -> Callable[[int], int] | No
         return values.__getitem__
     found = solving.periodicity(values[1:], code)
     return (lambda heap: values[_within(heap, last, found[0])]) if found else None
-
-
-def _nimber(n: int) -> str:
-    return f"*{n}" if n > 1 else "0*"[n]

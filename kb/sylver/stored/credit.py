@@ -21,8 +21,9 @@ def credited(answer: Answer, folder: Path | None = None, *, book: bool = True) -
         return answer
     published = cited.published(answer.position, answer.outcome)
     proof = shipped.proof(answer.position) if book else None
-    if not proof and folder and user_results.certificates_of(folder, answer.position):
-        proof = _of_solve(folder, Position(answer.generators or ()), published)
+    if not proof and folder and answer.generators is not None:
+        is_certified = user_results.certificates_of(folder, answer.position)
+        proof = _of_solve(folder, Position(answer.generators), published) if is_certified else None
     return replace(answer, published=published, proof=proof) if published or proof else answer
 
 

@@ -184,10 +184,6 @@ def nim(backend: Backend) -> Response:
     )
 
 
-def _in_rows(board: str) -> str:
-    return "/".join(grid.rows(board))
-
-
 def notakto(backend: Backend) -> Response:
     """Serve the page of a sum of boards, or the introduction if no boards are given."""
     given = arguments.read()
@@ -207,7 +203,7 @@ def notakto(backend: Backend) -> Response:
         "subjects/notakto.html",
         answer=answer,
         name=game.position.label,
-        heading=game.position.label if is_usual else " ".join(map(_in_rows, answer.boards)),
+        heading=game.position.label if is_usual else " ".join(map(grid.in_rows, answer.boards)),
         game=in_play,
         shown=shown,
         pictures=pictures,
