@@ -17,7 +17,6 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
-from multiprocessing import get_context
 from pathlib import Path
 from typing import TypeVar
 
@@ -32,6 +31,7 @@ from kb.sylver.knowledge import shipped
 from kb.sylver.notation import name_of
 from kb.sylver.position import Position
 from kb.sylver.search.session import SearchSession, working_in
+from kb.workers.process import context, leave_with_parent
 
 _T = TypeVar("_T")
 
@@ -103,10 +103,17 @@ def checked(entry: shipped.Entry, options: argparse.Namespace) -> shipped.Entry:
     return replace(entry, winning_moves=found.winning_moves, checked="independent")
 
 
+def _prepare_process() -> None:
+    """Load the kernels before the work starts, so that they count in no entry's time."""
+    leave_with_parent()
+    for position in Position.of(8, 10, 22), Position.of(13, 16, 140):
+        certificate.check(certificate.certify(position, prove(position), None, ()))
+
+
 def _apart(
     work: Callable[[_T, argparse.Namespace], shipped.Entry], on: _T, options: argparse.Namespace
 ) -> shipped.Entry:
-    with ProcessPoolExecutor(1, get_context("fork")) as process:
+    with ProcessPoolExecutor(1, context(), _prepare_process) as process:
         return process.submit(work, on, options).result()
 
 
@@ -149,11 +156,6 @@ def main(arguments: list[str] | None = None) -> int:
     parser.add_argument("--memory", type=int, default=6144, help="the cap on tables, in MB")
     parser.add_argument("--file", type=Path, default=resources.path(shipped.FILE))
     options = parser.parse_args(arguments)
-    # The kernels are loaded once, before the forks, and count in no entry's time.
-    for numbers in (8, 10, 22), (13, 16, 140):
-        certificate.check(
-            certificate.certify(Position(numbers), prove(Position(numbers)), None, ())
-        )
     held = sorted(_entries(options).values(), key=lambda entry: entry.cpu_seconds)
     cheap = (entry for entry in held if entry.cpu_seconds <= options.unchecked)
     options.positions += [entry.position for entry in cheap if not _is_checked(entry, options)]

@@ -4,8 +4,6 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-import pytest
-
 from kb.core import resources
 from kb.sylver import Position, cited, lookup, replies
 from kb.sylver.certificates.collection import Collection
@@ -16,7 +14,6 @@ from scripts import book as command
 from tests import definitions
 
 
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_the_command_writes_what_it_proves_and_says_how_it_was_checked(tmp_path):
     path = tmp_path / "book.csv"
     assert command.main(["5 7", "8 10 22", "--check", "0", "--file", str(path)]) == 0
@@ -27,7 +24,6 @@ def test_the_command_writes_what_it_proves_and_says_how_it_was_checked(tmp_path)
     assert (long.position, long.outcome, long.checked) == (Position.of(8, 10, 22), "P", None)
 
 
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_an_entry_rests_on_checked_ones_and_is_checked_later_with_no_second_proof(
     tmp_path, monkeypatch
 ):
