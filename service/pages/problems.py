@@ -1,12 +1,14 @@
 """The pages of the open problems. Each shows a file of docs/problems/, with its queries run."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from flask import Response
 from markdown_it import MarkdownIt
-from markupsafe import Markup
+from markdown_it.token import Token
+from markupsafe import Markup, escape
 
 from kb.core import resources
 from kb.core.errors import NotBuilt, NotFound, quoted
@@ -16,7 +18,7 @@ from service.pages import cells
 from service.pages.rendering import render
 
 _ROWS_SHOWN = 15
-_REGION = 'tabindex="0" role="region" aria-label="Table"'
+_REGION = '<div class="scroll" tabindex="0" role="region" aria-label="Table">'
 _QUERY = re.compile(r"^\$ cgtkb query ([\w-]+)$", re.MULTILINE)
 # A link to another problem's file, and one to a page of the manual, which the site does not have.
 _SIBLING = re.compile(r"\]\(([\w.-]+)\.md(?:#[\w-]+)?\)")
@@ -51,14 +53,15 @@ def problems() -> dict[str, Problem]:
 @cache
 def _markup(problem: Problem) -> Markup:
     markdown = MarkdownIt("js-default")
+    markdown.add_render_rule("fence", _code)
+    markdown.add_render_rule("table_open", lambda *_: f'{_REGION}<table class="rows">')
+    markdown.add_render_rule("table_close", lambda *_: "</table></div>")
     text = _MANUAL.sub(r"\1", _SIBLING.sub(r"](/misere/problems/\1)", problem.text))
-    return Markup(
-        markdown.render(text)
-        .replace("<pre>", '<pre class="code">')
-        .replace("\n\n</code>", "</code>")
-        .replace("<table>", f'<div class="scroll" {_REGION}><table class="rows">')
-        .replace("</table>", "</table></div>")
-    )
+    return Markup(markdown.render(text))
+
+
+def _code(_renderer: object, tokens: Sequence[Token], place: int, *_: object) -> str:
+    return f'<pre class="code"><code>{escape(tokens[place].content.rstrip())}</code></pre>'
 
 
 def page(backend: Backend, name: str) -> Response:

@@ -14,8 +14,6 @@ from kb.text.report import Displayed, Facts, Report, Table, basis_row
 
 LARGEST_TABLE = 24
 _MOST_LISTED, _IN_A_ROW = 60, 10
-# How the basis of a question that is not settled ends, if the monoid that is shown is proved.
-PROVED_SO_FAR = "The presentation is that of the positions up to it, and holds on all their sums"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +23,8 @@ class QuotientAnswer(Displayed):
     `proved` says that it is finite, and is the one shown; `checked`, that the plain checker agreed.
     `at_least` elements are distinct in any case. The positions up to size `proved_up_to` have a
     quotient of order `proved_order`, and `growth` lists each size at which that order rose, with
-    the order. Unless `proved`, `basis.detail` says on which sums the presentation was tried.
+    the order. The presentation is theirs, unless `is_guess`: it is then proved for no size, and
+    `basis.detail` says on which sums it was tried.
     `outcomes` maps each element to its outcome, and `values` each position to its element.
     """
 
@@ -34,6 +33,7 @@ class QuotientAnswer(Displayed):
     up_to: int | None = None
     proved: bool = False
     checked: bool = False
+    is_guess: bool = False
     quotient_order: int | None = None
     at_least: int = 1
     proved_up_to: int | None = None
@@ -57,11 +57,6 @@ class QuotientAnswer(Displayed):
     def name(self) -> str:
         """What it is the quotient of, in words."""
         return self.of if self.up_to is None else f"{self.of} up to size {self.up_to:,}"
-
-    @property
-    def is_guess(self) -> bool:
-        """Whether the presentation was only tried on some sums, and is proved for no size."""
-        return not (self.proved or self.basis.detail.endswith(PROVED_SO_FAR))
 
     def quotient(self) -> Quotient:
         """Return the monoid of a proved answer."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,7 +18,6 @@ from kb.misere.forms.expression import Expression
 from kb.misere.forms.memo import MEMORY_MB
 from kb.misere.quotients import solving, tables
 from kb.misere.quotients.answer import QuotientAnswer, latex
-from kb.rulesets.registry import BUILT_IN
 from kb.subject import Lookup, Parameter
 from kb.text.flags import truth, whole_number
 
@@ -45,8 +45,7 @@ def parse(of: str, up_to: str | None, check: str | None) -> Question:
     size = whole_number({"up_to": up_to or ""}, "up_to", 0, GREATEST_SIZE) or None
     checks, text = truth(check, "check", default=False), of.strip()
     text = f"octal({text})" if _CODE.fullmatch(text) else text
-    if _RULESET.fullmatch(text) and not _is_form(text):
-        ruleset = rulesets.named(text)
+    if _RULESET.fullmatch(text) and (ruleset := _ruleset(text)):
         if ruleset.name == "octal":
             raise BadInput("octal is a family of games; name one, as in octal(0.123)")
         return Question(ruleset, ruleset.name, size, checks)
@@ -56,14 +55,15 @@ def parse(of: str, up_to: str | None, check: str | None) -> Question:
     return Question(forms, "; ".join(filter(None, map(str.strip, text.splitlines()))), None, checks)
 
 
-def _is_form(text: str) -> bool:
-    if text.partition("(")[0] in BUILT_IN:  # which saves building the parser
-        return False
+def _ruleset(name: str) -> rulesets.Ruleset | None:
+    """Return the ruleset with a name, or None if that is the name of a form, as `W_4` is."""
     try:
-        notation.parse(text)
-    except Error:
-        return False
-    return True
+        return rulesets.named(name)
+    except BadInput:
+        with suppress(Error):
+            notation.parse(name)
+            return None
+        raise
 
 
 def stored(store: Store, question: Question) -> QuotientAnswer | None:

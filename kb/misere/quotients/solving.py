@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from kb.core.basis import Basis
 from kb.core.budget import CLOCK, budget, now, remaining, tick
 from kb.core.errors import OverBudget
-from kb.misere.quotients.answer import PROVED_SO_FAR, QuotientAnswer
+from kb.misere.quotients.answer import QuotientAnswer
 from kb.misere.quotients.positions import Positions
 from kb.quotients import plain
 from kb.quotients.quotient import spelled
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 # With no size given, a trial takes further sizes until it has this many components, or sizes.
 _ENOUGH_TO_TRY = 8
 _PROVED = "found by search, and proved for every sum by induction"
+_PROVED_SO_FAR = "The presentation is that of the positions up to it, and holds on all their sums"
 
 
 def periodicity(values: Sequence[object], code: str) -> tuple[int, int] | None:
@@ -160,6 +161,7 @@ class Solver:
                 }
                 answer = replace(
                     answer,
+                    is_guess=True,
                     at_least=max(answer.at_least, len(trial.outcomes)),
                     generators=trial.generators,
                     relations=trial.relations,
@@ -182,7 +184,7 @@ def partial(proved: QuotientAnswer, why: str, at_least: int) -> QuotientAnswer:
         proved=False,
         quotient_order=None,
         at_least=max(at_least, proved.at_least),
-        basis=Basis("unknown", f"{why}; {_last(proved)}. {PROVED_SO_FAR}"),
+        basis=Basis("unknown", f"{why}; {_last(proved)}. {_PROVED_SO_FAR}"),
     )
 
 

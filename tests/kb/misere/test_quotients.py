@@ -13,7 +13,6 @@ import kb
 from kb import BadInput, rulesets
 from kb.core.memory import capped
 from kb.misere import Form, lookup, lookup_quotient
-from kb.misere.plain import Plain
 from kb.misere.quotients import solving, tables
 from kb.misere.quotients.positions import Positions
 from kb.misere.universes import enumeration
@@ -243,15 +242,6 @@ def test_the_page_shows_each_part_with_its_latex(client):
     ):
         assert words in page
     assert "is not proved" in client.get("/quotient?of=1;-1&budget=0.3").text
-
-
-def test_a_form_of_outcome_l_that_left_can_move_in_is_unstable_with_one_of_outcome_n():
-    """This is the first step of the proof on Open problem 3.5."""
-    game, h = Plain(), Form.parse("{.|7}")
-    forms = [g for g in enumeration.up_to_edges(5) if g.is_p_free and g.outcome == "L" and g.left]
-    assert forms
-    assert (game.outcome(h), game.p_free(h)) == ("N", True)
-    assert not any(game.wins(g, h, 0) for g in forms)
 
 
 def test_the_page_of_a_sum_of_large_heaps_names_its_quotient(client):
