@@ -25,7 +25,7 @@ from kb.quotients.quotient import Quotient
 Copies = tuple[int, ...]
 
 _MOST_ELEMENTS = 2**16 - 1
-_ROWS_AT_ONCE = 4096
+_FIRST_ROWS, _ROWS_AT_ONCE = 1024, 4096
 _MOST_SPLITS = 12
 
 
@@ -37,6 +37,11 @@ class _Candidate:
     parent: Array
     last: Array
     wins: Array
+
+    @property
+    def generators(self) -> Array:
+        """The components that are in some element's least sum."""
+        return np.flatnonzero(np.bincount(self.last[1:]))
 
     def table(self) -> Array:
         return monoids.products(self.step, self.parent, self.last)
@@ -64,8 +69,7 @@ class _Candidate:
         return seen[x], len(seen) - seen[x]
 
     def reduced(self) -> _Candidate:
-        of = monoids.classes(self.step, np.unique(self.last), self.wins)
-        firsts = np.unique(of, return_index=True)[1]
+        of, firsts = monoids.classes(self.step, self.generators, self.wins)
         return _Candidate(
             of[self.step[firsts]], of[self.parent[firsts]], self.last[firsts], self.wins[firsts]
         )
@@ -110,7 +114,7 @@ class Search:
     def quotient(self) -> Quotient:
         """Return their quotient. Its generators are those that are no sum of earlier ones."""
         proved = self._proved
-        steps = proved.step[:, np.unique(proved.last[1:])].T.tolist()
+        steps = proved.step[:, proved.generators].T.tolist()
         return Quotient(tuple(map(tuple, steps)), "".join(OUTCOMES[x] for x in proved.wins))
 
     def prove(self, most_candidates: int | None = None) -> None:
@@ -161,7 +165,7 @@ class Search:
                 self._firsts.append(len(self._starts) - 1)
             self._moves = np.array(self._firsts), np.array(self._starts), np.array(self._terms)
         # If the component equals an element that is there, these are enough for its powers.
-        cycles = [(2, 2), *(proved.cycle(each) for each in np.unique(proved.last[1:]))]
+        cycles = [(2, 2), *map(proved.cycle, proved.generators)]
         index, period = max(each[0] for each in cycles), lcm(*(each[1] for each in cycles))
         step = np.column_stack([proved.step, np.arange(self.order, dtype=np.int32)])
         return self._counting(step, k, index, period).reduced()
@@ -211,20 +215,20 @@ class Search:
         order = len(wins)
         components = np.flatnonzero(failures.needed(keys, is_open))
         contexts = failures.later_sums(table, keys[components] >> 1)
-        rows = np.zeros((1, failures.COPIES + len(components)), np.int32)
-        opens, heads, count = _bits(wins)[None], np.empty(2 * order, np.int32), 1
-        for column, k in enumerate(components):
+        rows: Array = np.zeros((_FIRST_ROWS, failures.COPIES + len(components)), np.int32)
+        opens: Array = np.zeros((_FIRST_ROWS, contexts.shape[1]), np.uint64)
+        opens[0], heads, count = _bits(wins), np.empty(2 * order, np.int32), 1
+        for column, key in enumerate(keys[components].tolist()):
             count = failures.narrow(rows, opens, heads, count, contexts[column])
-            divided = failures.by_product(table[keys[k] >> 1], contexts[column])
-            added = table, column, int(keys[k]), is_open[k], *divided
+            divided = failures.by_product(table[key >> 1], contexts[column])
+            added = table, column, key, is_open[components[column]], *divided
             start = 0
             while start < count:
                 tick()
-                stop = min(count, start + _ROWS_AT_ONCE)
-                if (room := count + stop - start + 1) > len(rows):
-                    size = 3 * room * (rows[0].nbytes + opens[0].nbytes)
-                    self.game.memory.require(table.nbytes + size)
-                    rows, opens = (np.resize(x, (2 * room, x.shape[1])) for x in (rows, opens))
+                if 4 * count > 3 * len(rows):
+                    self.game.memory.require(table.nbytes + 3 * (rows.nbytes + opens.nbytes))
+                    rows, opens = (np.resize(x, (2 * len(x), x.shape[1])) for x in (rows, opens))
+                stop = start + min(_ROWS_AT_ONCE, len(rows) - count)  # each adds at most one
                 count, fails = failures.extend(rows, opens, heads, count, start, stop, *added)
                 if fails:
                     copies = np.zeros(len(keys), np.int64)

@@ -12,7 +12,7 @@ import click
 from kb.core.version import __version__
 from service.cli import lookups
 
-_OBJECTS_A_COLLECTION = 100_000
+_OBJECTS_A_COLLECTION = 300_000  # more than importing numba makes
 # The module of each command that is no lookup, in the order of the help.
 _MODULES = {
     "serve": "serving",

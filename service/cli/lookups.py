@@ -18,6 +18,10 @@ from kb.text import jsontext
 from service.cli import options
 from service.cli.output import print_report, reporting_errors
 
+# Subjects are slow to import, so a command is sought first in the one that its name starts with,
+# or in the one given here.
+_SUBJECT_OF = {"replies": "sylver", "group": "groups", "quotient": "misere", "notakto": "nim"}
+
 
 def names() -> list[str]:
     """The name of each lookup's command."""
@@ -25,11 +29,9 @@ def names() -> list[str]:
 
 
 def command_named(name: str) -> click.Command | None:
-    """The command of a lookup.
-
-    Subjects are slow to import, so one with the same initial is tried first.
-    """
-    for subject in map(load, sorted(SUBJECT_NAMES, key=lambda each: each[:1] != name[:1])):
+    """The command of a lookup."""
+    likely = _SUBJECT_OF.get(name, name.partition("-")[0])
+    for subject in map(load, sorted(SUBJECT_NAMES, key=lambda each: each != likely)):
         for lookup in subject.lookups:
             if lookup.command_name == name:
                 return _command(subject, lookup)

@@ -141,9 +141,11 @@ def extend(
     """Add a component to the rows from start to stop. Return the new count, and whether one fails.
 
     The contexts that the component's value takes to w are `divided[bounds[w] : bounds[w + 1]]`.
-    A row that fails is left just past the count.
+    New rows get their turn too. A row that fails is left just past the count.
     """
     for row in range(start, stop):
+        if row == count:
+            break
         times = table[rows[row, KEY] >> 1]
         opens[count] = 0
         for word in range(opens.shape[1]):

@@ -80,10 +80,10 @@ def played(
 
 
 @kernel
-def classes(step: Array, generators: Array, wins: Array) -> Array:
+def classes(step: Array, generators: Array, wins: Array) -> tuple[Array, Array]:
     """Return each element's class of those that no product tells apart, by Moore's refinement.
 
-    Classes are numbered in the order of their first elements.
+    The first element of each class is returned too, and they are numbered in the order of those.
     """
     order = len(step)
     old, new = np.zeros(order, np.int32), np.zeros(order, np.int32)
@@ -92,6 +92,7 @@ def classes(step: Array, generators: Array, wins: Array) -> Array:
         marks[x] = wins[x]
     # The parts that an old class splits into are a linked list, with the mark of each.
     head, link, mark_of = np.zeros(order, np.int32), np.zeros(order, np.int32), marks.copy()
+    firsts = np.zeros(order, np.int32)
     count, turn, unchanged = 1, 0, 0
     while unchanged <= len(generators):
         head[:count] = -1
@@ -103,14 +104,14 @@ def classes(step: Array, generators: Array, wins: Array) -> Array:
             if part < 0:
                 part, parts = parts, parts + 1
                 link[part], mark_of[part] = head[old[x]], marks[x]
-                head[old[x]] = part
+                head[old[x]], firsts[part] = part, x
             new[x] = part
         unchanged = unchanged + 1 if parts == count else 0
         old, new, count = new, old, parts
         for x in range(order):
             marks[x] = old[step[x, generators[turn % len(generators)]]]
         turn += 1
-    return old
+    return old, firsts[:count]
 
 
 @kernel
