@@ -16,7 +16,6 @@ from benchmarks.figures import CGTKB, Figure, cgtkb
 _ROUNDS, _A_ROUND = 5, 4000
 # Each connection stays with one web process, so the lookups change theirs now and then.
 _A_CONNECTION = 250
-# DuckDB keeps the order of rows, so a much larger product would be held in memory and not stream.
 _EXPORT = f"/api/v1/export?sql={quote('FROM sylver_positions, range(2)')}"
 _HARD = "/api/v1/sylver?position=100,101,102,1001,1777&budget="
 _READER = """

@@ -133,6 +133,7 @@ class BoundQuery:
     types: list[DuckDBPyType]
     tables: frozenset[str]
     coverage: dict[str, str]
+    is_unordered_join: bool = False
     limit: int | None = None
 
     @property
@@ -176,7 +177,8 @@ class BoundQuery:
 
     def reading(self, text: str) -> Self:
         """Return a query of our own with the same columns. It does not pass through the guards."""
-        return replace(self, query=Query(text, {}), text=text, parameters={}, limit=None)
+        own = replace(self, query=Query(text, {}), text=text, parameters={})
+        return replace(own, is_unordered_join=False, limit=None)
 
 
 _AFTER_ORDER = (TokenType.LIMIT, TokenType.OFFSET, TokenType.FETCH)

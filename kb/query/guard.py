@@ -29,6 +29,8 @@ _QUERIES = (
     exp.Describe,
     exp.Show,
 )
+_JOINS = (exp.Join, exp.Explode, exp.Unnest)
+_ORDERS = (exp.Order, exp.Limit, exp.Offset, exp.Fetch, exp.SetOperation)
 _WRITES = (exp.DML, exp.DDL, exp.Command, exp.Into, exp.Copy, exp.Drop, exp.Alter, exp.Pragma)
 _TABLE_FUNCTIONS = frozenset(
     {"generate_series", "json_each", "json_tree", "range", "repeat", "repeat_row", "unnest"}
@@ -70,10 +72,14 @@ class NotAQuery(SqlRefused):
 
 @dataclass(frozen=True)
 class Checked:
-    """A query that has passed: its text without a semicolon, and the public tables in it."""
+    """A query that has passed: its text without a semicolon, and the public tables in it.
+
+    It `is_unordered_join` if it may make many rows of one, and nowhere relies on their order.
+    """
 
     text: str
     tables: frozenset[str]
+    is_unordered_join: bool
 
 
 def check(text: str, tables: Collection[str], system_names: Collection[str]) -> Checked:
@@ -102,7 +108,8 @@ def check(text: str, tables: Collection[str], system_names: Collection[str]) -> 
                 )
             if not _names_a_cte(node):
                 named.add(name)
-    return Checked(statement, frozenset(named.intersection(tables)))
+    is_unordered_join = bool(root.find(*_JOINS)) and not root.find(*_ORDERS)
+    return Checked(statement, frozenset(named.intersection(tables)), is_unordered_join)
 
 
 def _names_a_cte(table: exp.Table) -> bool:

@@ -80,6 +80,9 @@ def _copy(
     # A PIVOT with no list of values is several statements, and COPY then returns no count.
     if bound.cursor.extract_statements(bound.text)[0].type == StatementType.MULTI:
         bound = _held(bound)
+    # To keep the stored order, DuckDB would hold all that comes of 122,880 stored rows at once.
+    if bound.is_unordered_join and bound.limit is None:
+        options += ", PRESERVE_ORDER false"
     columns = ", ".join(
         f"{convert(*cell)} AS {identifier(name)}"
         for cell, name in zip(bound.cells, distinct(list(names)), strict=True)

@@ -3,6 +3,7 @@ import hashlib
 import io
 import json
 import zipfile
+from contextlib import closing
 from decimal import Decimal
 from itertools import pairwise
 
@@ -10,7 +11,11 @@ import pyarrow.parquet as pq
 import pytest
 
 import kb
-from kb.query.export.formats import FORMATS
+from kb.query.export.download import save
+from kb.query.export.formats import FORMATS, Export
+from kb.query.jobs import query_pool
+from kb.query.query import Query
+from kb.workers.worker import ResourceLimits
 
 BIG = 2**53 + 1
 AWKWARD = f"""
@@ -180,6 +185,22 @@ def test_a_bundle_holds_what_a_referee_needs(client):
 def test_the_csv_of_a_bundle_is_the_csv_of_the_query(client, sql):
     with zipfile.ZipFile(io.BytesIO(export(client, sql, "bundle").data)) as archive:
         assert archive.read("data.csv") == export(client, sql, "csv").data
+
+
+@pytest.mark.parametrize("form", ["csv", "jsonl"])
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT repeat(position, 20) AS text FROM sylver_positions, range(40)",
+        "SELECT repeat(position, 20) AS text, unnest(range(40)) FROM sylver_positions",
+    ],
+)
+def test_a_join_larger_than_the_memory_is_exported(tiny, tmp_path, sql, form):
+    limits, path = ResourceLimits(memory=400 << 20, disk=1 << 30), tmp_path / "rows"
+    with closing(query_pool(tiny, 1, limits, tmp_path)) as pool:
+        written = save(pool, Export(Query(sql, {}), FORMATS[form]), path)
+    path.unlink()
+    assert written.row_count == 11_769 * 40
 
 
 def test_a_long_scan_gives_every_row_once(client_of, standard_with):
