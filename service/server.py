@@ -1,5 +1,6 @@
 """The processes of `cgtkb serve`: granian's web processes, their workers, and the first build."""
 
+import atexit
 import gc
 import logging
 import multiprocessing
@@ -174,6 +175,9 @@ def _build(build: Callable[[], None]) -> None:
 def _load(settings: Settings, port: int, shared: socket.socket | None, news: Connection) -> Flask:
     """Make the application, in a web process."""
     process.leave_with_parent()
+    if shared:
+        # Python's shutdown would end a thread that still serves a request, and granian would panic.
+        atexit.register(os._exit, 0)
     for handler in logging.getLogger("_granian").handlers:
         # The cause is already logged, and granian would add a traceback.
         handler.addFilter(lambda record: CutShort.__name__ not in record.getMessage())

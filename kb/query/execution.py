@@ -122,7 +122,7 @@ class BoundQuery:
     """A checked query that DuckDB has bound, on a cursor of its own. Nothing has been read yet.
 
     `query` is as the user gave it, and `text` is what runs, with `parameters` bound. `limit` is set
-    if it cuts rows.
+    if it cuts rows. `guard.Checked` defines `has_join` and `has_order`.
     """
 
     cursor: duckdb.DuckDBPyConnection
@@ -133,7 +133,8 @@ class BoundQuery:
     types: list[DuckDBPyType]
     tables: frozenset[str]
     coverage: dict[str, str]
-    is_unordered_join: bool = False
+    has_join: bool = False
+    has_order: bool = False
     limit: int | None = None
 
     @property
@@ -178,7 +179,7 @@ class BoundQuery:
     def reading(self, text: str) -> Self:
         """Return a query of our own with the same columns. It does not pass through the guards."""
         own = replace(self, query=Query(text, {}), text=text, parameters={})
-        return replace(own, is_unordered_join=False, limit=None)
+        return replace(own, has_join=False, has_order=False, limit=None)
 
 
 _AFTER_ORDER = (TokenType.LIMIT, TokenType.OFFSET, TokenType.FETCH)

@@ -74,12 +74,13 @@ class NotAQuery(SqlRefused):
 class Checked:
     """A query that has passed: its text without a semicolon, and the public tables in it.
 
-    It `is_unordered_join` if it may make many rows of one, and nowhere relies on their order.
+    It `has_join` if it may make many rows of one, and `has_order` if any part relies on an order.
     """
 
     text: str
     tables: frozenset[str]
-    is_unordered_join: bool
+    has_join: bool = False
+    has_order: bool = False
 
 
 def check(text: str, tables: Collection[str], system_names: Collection[str]) -> Checked:
@@ -108,8 +109,12 @@ def check(text: str, tables: Collection[str], system_names: Collection[str]) -> 
                 )
             if not _names_a_cte(node):
                 named.add(name)
-    is_unordered_join = bool(root.find(*_JOINS)) and not root.find(*_ORDERS)
-    return Checked(statement, frozenset(named.intersection(tables)), is_unordered_join)
+    return Checked(
+        statement,
+        frozenset(named.intersection(tables)),
+        bool(root.find(*_JOINS)),
+        bool(root.find(*_ORDERS)),
+    )
 
 
 def _names_a_cte(table: exp.Table) -> bool:

@@ -109,8 +109,9 @@ class Sandbox:
                     self._session.register([execution.EXACT_JSON.name])
                 columns = _names(cursor, given, result.columns)
                 coverage = self._coverage(checked.tables)
-                about = columns, result.types, checked.tables, coverage, checked.is_unordered_join
-                bound = BoundQuery(cursor, query, run.text, run.parameters, *about)
+                about = columns, result.types, checked.tables, coverage
+                shape = checked.has_join, checked.has_order
+                bound = BoundQuery(cursor, query, run.text, run.parameters, *about, *shape)
             read = {DATASET_OF_TABLE[name] for name in checked.tables & DATASET_OF_TABLE.keys()}
             with self._explained(first_line=2, datasets=read & DATASETS.keys()):
                 yield bound

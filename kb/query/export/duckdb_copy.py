@@ -80,16 +80,20 @@ def _copy(
     # A PIVOT with no list of values is several statements, and COPY then returns no count.
     if bound.cursor.extract_statements(bound.text)[0].type == StatementType.MULTI:
         bound = _held(bound)
-    # To keep the stored order, DuckDB would hold all that comes of 122,880 stored rows at once.
-    if bound.is_unordered_join and bound.limit is None:
-        options += ", PRESERVE_ORDER false"
     columns = ", ".join(
         f"{convert(*cell)} AS {identifier(name)}"
         for cell, name in zip(bound.cells, distinct(list(names)), strict=True)
     )
+    rows = f"SELECT {columns} FROM {bound.source}"
+    # To keep an order on several threads, DuckDB holds all that comes of 122,880 stored rows, which
+    # is too much for text or for a join. So a join's order is dropped unless it was asked for. Else
+    # one thread writes the rows as they come, as DuckDB has it do when a source is a range.
+    if bound.has_join and not bound.has_order and bound.limit is None:
+        options += ", PRESERVE_ORDER false"
+    elif bound.has_join or not options.startswith("FORMAT parquet"):
+        rows += f" UNION ALL SELECT {', '.join('NULL' for _ in bound.cells)} FROM range(0)"
     ((count,),) = bound.execute(
-        f"COPY (SELECT {columns} FROM {bound.source}) "
-        f"TO {literal(path)} ({options}, USE_TMP_FILE false)"
+        f"COPY ({rows}) TO {literal(path)} ({options}, USE_TMP_FILE false)"
     ).fetchall()
     return int(count)
 

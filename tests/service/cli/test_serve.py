@@ -63,6 +63,16 @@ def test_stopping_aborts_an_export_and_leaves_no_process_or_temporary_file(tiny,
     assert "Traceback" not in server.log
 
 
+def test_stopping_just_after_a_client_has_left_its_export_is_quiet(tiny, tmp_path):
+    with Server(tiny, tmp_path, PATIENT) as server:
+        connection = server.send("/api/v1/export", sql=ENDLESS)
+        assert connection.getresponse().read(1 << 20).startswith(b"n\n")
+        connection.close()
+        server.process.terminate()
+        assert server.process.wait(60) == 0
+    assert "panic" not in server.log
+
+
 def test_ctrl_c_while_the_web_process_starts_is_quiet(tiny, tmp_path):
     with Server(tiny, tmp_path).unready() as server:
         until(lambda: len(server.process.children()) > 1)  # one is multiprocessing's own

@@ -193,14 +193,23 @@ def test_the_csv_of_a_bundle_is_the_csv_of_the_query(client, sql):
     [
         "SELECT repeat(position, 20) AS text FROM sylver_positions, range(40)",
         "SELECT repeat(position, 20) AS text, unnest(range(40)) FROM sylver_positions",
+        "SELECT repeat(position, 20) AS text FROM sylver_positions, range(50) LIMIT 470760",
+        "SELECT repeat(position, 20) AS text FROM sylver_positions, range(40) ORDER BY genus",
     ],
 )
-def test_a_join_larger_than_the_memory_is_exported(tiny, tmp_path, sql, form):
+def test_a_result_larger_than_the_memory_is_exported(tiny, tmp_path, sql, form):
     limits, path = ResourceLimits(memory=400 << 20, disk=1 << 30), tmp_path / "rows"
     with closing(query_pool(tiny, 1, limits, tmp_path)) as pool:
         written = save(pool, Export(Query(sql, {}), FORMATS[form]), path)
     path.unlink()
     assert written.row_count == 11_769 * 40
+
+
+def test_a_long_sort_is_written_in_order(client_of, standard_with):
+    sql = "SELECT frobenius FROM sylver_positions ORDER BY frobenius DESC"
+    _, *numbers = export(client_of(standard_with("sylver")), sql, "csv").text.split()
+    assert len(numbers) == 1_950_428
+    assert numbers == sorted(numbers, key=int, reverse=True)
 
 
 def test_a_long_scan_gives_every_row_once(client_of, standard_with):
