@@ -63,10 +63,10 @@ def _as_typed(node: exp.Expr) -> exp.Expr:
 
 
 def _tests(root: exp.Expr) -> Iterator[exp.Expr]:
-    """Yield the tests that might mix types. A quoted text takes the type of what it is beside."""
+    """Yield the tests that might mix types. Quoted texts take the first operand's type."""
     for node in root.walk():
         found = operands(node)
-        if sum(not each.is_string for each in found) > 1:
+        if not all(each.is_string for each in found[1:]):
             fractions = (each for each in node.find_all(exp.Literal) if each.is_number)
             is_whole = all(each.is_int for each in fractions)
             if not (is_whole and isinstance(found[0].unnest(), _PIECES)):

@@ -11,6 +11,7 @@ REFUSED = [
     "FROM groups WHERE 16.10 <> label AND true = 1",
     "FROM groups WHERE label = 16",
     "FROM groups WHERE label IN ('8.3', 16.10)",
+    "SELECT '16.1' IN ('16.10', 16.2)",
     "FROM groups WHERE label NOT IN (SELECT 16.10)",
     "FROM groups WHERE label = ANY ([16.10])",
     "SELECT CASE label WHEN 16.10 THEN 1 END FROM groups",
